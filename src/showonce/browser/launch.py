@@ -1,0 +1,84 @@
+"""Finding and starting a browser."""
+
+import os
+import shutil
+import sys
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from playwright.async_api import Browser, Error, Playwright, async_playwright
+
+from showonce.errors import BadInput
+
+_SHELLS = ("chromium-headless-shell", "chrome-headless-shell")
+_ON_PATH = ("google-chrome", "google-chrome-stable", "microsoft-edge", "chromium", "chromium-browser")
+_ON_MACOS = ("Google Chrome", "Microsoft Edge", "Chromium")
+_ON_WINDOWS = ("Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe")
+
+
+def _installed(*, headless: bool) -> Iterator[str]:
+    # The headless shell loads a page in about half the time of a whole browser without a window.
+    yield from filter(None, map(shutil.which, (*(_SHELLS if headless else ()), *_ON_PATH)))
+    places = [Path(f"/Applications/{name}.app/Contents/MacOS/{name}") for name in _ON_MACOS]
+    for variable in ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA"):
+        if variable in os.environ:
+            places += [Path(os.environ[variable], name) for name in _ON_WINDOWS]
+    yield from (str(place) for place in places if place.is_file())
+
+
+def find_browser(*, headless: bool) -> str | None:
+    """The browser that `SHOWONCE_BROWSER` names, else an installed one. None leaves it to Playwright."""
+    named = os.environ.get("SHOWONCE_BROWSER")
+    if not named:
+        return next(_installed(headless=headless), None)
+    found = shutil.which(named)
+    if found is None:
+        raise BadInput(
+            f"SHOWONCE_BROWSER names {named}, which is not a program on this machine. "
+            "Set it to the path of Chrome, Edge or Chromium, or unset it."
+        )
+    return found
+
+
+async def _start(playwright: Playwright, *, headless: bool) -> Browser:
+    if not headless and sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
+        raise BadInput("This needs a browser window, and there is no screen. Run it on a desktop.")
+    path = find_browser(headless=headless)
+    try:
+        return await playwright.chromium.launch(
+            executable_path=path,
+            headless=headless,
+            # Ctrl-C must let the rows in flight finish, so the browser has to outlive it.
+            handle_sigint=False,
+        )
+    except Error as error:
+        if path is None and "Executable doesn't exist" in error.message:
+            raise BadInput(
+                "No Chrome, Edge or Chromium was found. Get one with:\n"
+                f"  {sys.executable} -m playwright install --with-deps chromium"
+            ) from None
+        raise BadInput(
+            f"The browser {path or ''} did not start: {error.message.splitlines()[0]}. "
+            "Set SHOWONCE_BROWSER to the path of Chrome, Edge or Chromium."
+        ) from None
+
+
+class Browsers:
+    """One browser, started on first use and again if it has died."""
+
+    def __init__(self, playwright: Playwright, *, headless: bool) -> None:
+        self._playwright = playwright
+        self.headless = headless
+        self._browser: Browser | None = None
+
+    async def get(self) -> Browser:
+        if self._browser is None or not self._browser.is_connected():
+            self._browser = await _start(self._playwright, headless=self.headless)
+        return self._browser
+
+
+@asynccontextmanager
+async def browsers(*, headless: bool) -> AsyncIterator[Browsers]:
+    async with async_playwright() as playwright:
+        yield Browsers(playwright, headless=headless)

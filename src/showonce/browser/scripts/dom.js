@@ -1,0 +1,119 @@
+// What every other script shares: node ids, the tree as it is drawn, and the state of a field.
+
+// Ids live in a side map, so the page never sees them. Each document counts from its own random
+// base, which keeps ids apart across frames and page loads.
+const DOCUMENT = (1 + Math.floor(Math.random() * 2 ** 26)) * 2 ** 26;
+const ids = new WeakMap();
+const elements = new Map();
+const forgotten = new FinalizationRegistry((id) => elements.delete(id));
+let lastId = DOCUMENT;
+
+function idOf(el) {
+  let id = ids.get(el);
+  if (id === undefined) {
+    id = ++lastId;
+    ids.set(el, id);
+    elements.set(id, new WeakRef(el));
+    forgotten.register(el, id);
+  }
+  return id;
+}
+
+function elementOf(id) {
+  const el = elements.get(id)?.deref();
+  return el?.isConnected ? el : null;
+}
+
+const squash = (text) => text.replace(/\s+/g, " ").trim().normalize();
+const parentOf = (el) => el.assignedSlot ?? el.parentElement ?? el.getRootNode().host ?? null;
+
+function closest(el, test) {
+  while (el && !test(el)) el = parentOf(el);
+  return el;
+}
+
+const holds = (outer, inner) => closest(inner, (el) => el === outer) !== null;
+
+function openRoots(root = document, found = []) {
+  found.push(root);
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+  for (let el = walker.nextNode(); el; el = walker.nextNode()) {
+    if (el.shadowRoot) openRoots(el.shadowRoot, found);
+  }
+  return found;
+}
+
+const queryAll = (css, roots) => roots.flatMap((root) => [...root.querySelectorAll(css)]);
+
+function focused() {
+  let el = document.activeElement;
+  while (el?.shadowRoot?.activeElement) el = el.shadowRoot.activeElement;
+  return el;
+}
+
+const isBox = (el) => el.localName === "input" && (el.type === "checkbox" || el.type === "radio");
+const isEditor = (el) => el.isContentEditable === true && !el.parentElement?.isContentEditable;
+const isNativeField = (el) => el.localName === "input" || el.localName === "textarea" || el.localName === "select";
+
+function isDrawn(el) {
+  if (el.checkVisibility({ visibilityProperty: true })) return true;
+  // An element with `display: contents` has no box of its own, yet its children are drawn.
+  const parent = parentOf(el);
+  return parent !== null && getComputedStyle(el).display === "contents" && isDrawn(parent);
+}
+
+// Text for screen readers alone is clipped to one pixel.
+function isSeen(el) {
+  if (!isDrawn(el)) return false;
+  const box = el.getBoundingClientRect();
+  return box.width > 1 && box.height > 1;
+}
+
+// Styled boxes hide the real input behind its label, and styled uploads hide it behind a button.
+function isOperable(el) {
+  return isDrawn(el) || el.type === "file" || (isBox(el) && [...el.labels].some(isDrawn));
+}
+
+const isDisabled = (el) => el.matches(":disabled") || el.closest('[aria-disabled="true"]') !== null;
+
+// A "show password" button turns the field into plain text; it stays a secret.
+const passwords = new WeakSet();
+function isSecret(el) {
+  if (el.localName !== "input") return false;
+  if (el.type === "password" || /(current|new)-password/.test(el.autocomplete)) passwords.add(el);
+  return passwords.has(el);
+}
+
+function checkedOf(el) {
+  if (isBox(el)) return el.checked;
+  const state = el.getAttribute("aria-checked") ?? el.getAttribute("aria-pressed");
+  return state === null ? null : state === "true";
+}
+
+function valueOf(el) {
+  if (el.localName === "select") return [...el.selectedOptions].map((o) => squash(o.label)).join("\n");
+  if (el.type === "file") return [...el.files].map((file) => file.name).join("\n");
+  if (isNativeField(el)) return el.value;
+  if (isEditor(el)) return el.innerText;
+  return el.getAttribute("aria-valuenow");
+}
+
+const optionsOf = (select) => [...select.options].map((o) => [squash(o.label), o.value, o.matches(":disabled")]);
+
+// A message is delivered sooner than a timer, and is not throttled in a background tab.
+function nextTask() {
+  return new Promise((resolve) => {
+    const channel = new MessageChannel();
+    channel.port1.onmessage = resolve;
+    channel.port2.postMessage(0);
+  });
+}
+
+function observe(callback, roots = openRoots()) {
+  const observer = new MutationObserver(callback);
+  const everything = { subtree: true, childList: true, attributes: true, characterData: true };
+  for (const root of roots) observer.observe(root, everything);
+  return observer;
+}
+
+const showonce = (globalThis.showonce = { idOf });
