@@ -1,0 +1,1 @@
+"""What the applications share: servers, cached builds, databases and cells."""

@@ -1,0 +1,80 @@
+"""Each application, driven once with plain Playwright, stores what its teachers enter."""
+
+import shutil
+from datetime import date, timedelta
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.async_api import async_playwright, expect
+
+from tests.apps import django_admin as admin
+
+pytestmark = pytest.mark.slow
+
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+
+
+@pytest.fixture(scope="module")
+async def plain_browser():
+    # With none on PATH, Playwright uses its own download.
+    executable = next(filter(None, map(shutil.which, BROWSERS)), None)
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=executable)
+        yield browser
+        await browser.close()
+
+
+@pytest.fixture
+async def page(plain_browser):
+    """A page that fails its test on a script error or a request that would leave loopback."""
+    faults = []
+
+    def check_host(request):
+        if urlsplit(request.url).hostname not in ("127.0.0.1", "localhost", None):
+            faults.append(request.url)
+
+    context = await plain_browser.new_context()
+    context.on("request", check_host)
+    context.on("weberror", lambda error: faults.append(error.error))
+    yield await context.new_page()
+    await context.close()
+    assert faults == []
+
+
+async def test_django_admin_stores_customers_and_rejects_a_repeated_email(django_admin, page):
+    django_admin.reset()
+    rows = admin.customer_rows(9)
+    django_admin.seed_customers(rows[2:])
+    await page.goto(django_admin.url)
+    await admin.sign_in(page)
+
+    for row in (rows[0], rows[1], rows[0]):
+        await admin.add_customer(page, row)
+
+    await expect(page.get_by_text("Customer with this Email already exists.")).to_be_visible()
+    assert django_admin.customers() == rows[2:] + rows[:2]
+    assert django_admin.posts() == {"/admin/login/": 1, "/admin/office/customer/add/": 3}
+
+    django_admin.expire_sessions()
+    await page.goto(django_admin.url)
+    await expect(page.get_by_role("button", name="Log in")).to_be_visible()
+
+
+async def test_django_admin_stores_invoices_through_its_widgets(django_admin, page, tmp_path):
+    django_admin.reset()
+    first, second, *seeded = admin.invoice_rows(30)
+    django_admin.seed_invoices(seeded)
+    scan = tmp_path / "scan.txt"
+    scan.write_text("Total due")
+    second |= {"Company": "Brand New", "Issued": str(date.today() - timedelta(days=45))}
+    await page.goto(django_admin.url)
+    await admin.sign_in(page)
+
+    await admin.add_invoice(page, first | {"Attachment": str(scan)})
+    await admin.add_invoice(page, second, calendar=True, new_company=True)
+    await admin.update_invoice(page, {"Number": "INV-1", "Company": "Acme"})
+    await admin.mark_paid(page, first)
+
+    changed = first | {"Attachment": "scan.txt", "Company": "Acme", "Status": "Paid"}
+    assert django_admin.invoices() == [*seeded, changed, second]
+    assert django_admin.attachment("INV-1") == b"Total due"
