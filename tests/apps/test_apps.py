@@ -7,7 +7,9 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.async_api import async_playwright, expect
 
+from tests.apps import datasette as library
 from tests.apps import django_admin as admin
+from tests.apps.support.person import click_and_load
 
 pytestmark = pytest.mark.slow
 
@@ -78,3 +80,27 @@ async def test_django_admin_stores_invoices_through_its_widgets(django_admin, pa
     changed = first | {"Attachment": "scan.txt", "Company": "Acme", "Status": "Paid"}
     assert django_admin.invoices() == [*seeded, changed, second]
     assert django_admin.attachment("INV-1") == b"Total due"
+
+
+async def test_datasette_stores_books_and_pages_its_table(datasette, page):
+    datasette.reset()
+    first, second, seeded = library.book_rows(3)
+    datasette.seed_books([seeded])
+
+    for url, row, success, failure in [
+        (datasette.form_url, first, "Query executed, 1 row affected", "UNIQUE constraint failed"),
+        (datasette.custom_form_url, second, "Thank you", "We have that book already"),
+    ]:
+        await page.goto(url)
+        for message in (success, failure):
+            await library.add_book(page, row)
+            await expect(page.get_by_text(message)).to_be_visible()
+    assert datasette.books() == [seeded, first, second]
+
+    await page.goto(datasette.table_url)
+    next_page = page.get_by_role("link", name="Next page")
+    beds = await page.locator("td.col-bed").all_inner_texts()
+    while await next_page.count():
+        await click_and_load(page, next_page)
+        beds += await page.locator("td.col-bed").all_inner_texts()
+    assert [bed.strip() for bed in beds] == [plant["Bed"] for plant in datasette.plants()]
