@@ -9,6 +9,8 @@ from playwright.async_api import async_playwright, expect
 
 from tests.apps import datasette as library
 from tests.apps import django_admin as admin
+from tests.apps import sso as expenses
+from tests.apps import widgets as forms
 from tests.apps.support.person import click_and_load
 
 pytestmark = pytest.mark.slow
@@ -36,6 +38,7 @@ async def page(plain_browser):
             faults.append(request.url)
 
     context = await plain_browser.new_context()
+    context.set_default_timeout(15_000)
     context.on("request", check_host)
     context.on("weberror", lambda error: faults.append(error.error))
     yield await context.new_page()
@@ -104,3 +107,53 @@ async def test_datasette_stores_books_and_pages_its_table(datasette, page):
         await click_and_load(page, next_page)
         beds += await page.locator("td.col-bed").all_inner_texts()
     assert [bed.strip() for bed in beds] == [plant["Bed"] for plant in datasette.plants()]
+
+
+@pytest.mark.parametrize("form", forms.TEACHERS)
+async def test_widget_form_stores_orders_and_rejects_a_repeated_reference(widgets, page, form):
+    widgets.reset()
+    first, second = forms.order_rows(form, 2)
+    await page.goto(widgets.form_url(form))
+
+    for row in (first, second, {"Reference": first["Reference"]}):
+        await forms.TEACHERS[form](page, row)
+
+    await expect(page.get_by_text("An order with reference PO-1001 already exists.")).to_be_visible()
+    assert widgets.orders(form) == [first, second]
+    assert widgets.posts(form) == 3
+
+
+async def test_mui_form_stores_a_date_clicked_in_its_picker(widgets, page):
+    widgets.reset()
+    day = str(date.today() + timedelta(days=70))
+    await page.goto(widgets.form_url("mui"))
+
+    await forms.order_with_mui(page, {"Reference": "PO-1", "Delivery date": day}, calendar=True)
+
+    assert [order["Delivery date"] for order in widgets.orders("mui")] == [day]
+
+
+@pytest.mark.parametrize("variant", ["url", "token_url"])
+async def test_sso_asks_for_the_code_again_only_when_the_provider_has_forgotten(sso, page, variant):
+    sso.reset()
+    url = getattr(sso, variant)
+    rows = expenses.expense_rows(3)
+    await page.goto(url)
+    await expenses.sign_in(page, sso)
+
+    sso.expire_after(1)
+    await expenses.add_expense(page, rows[0])
+    await page.goto(url)
+    await expenses.add_expense(page, rows[1])
+    assert sso.sign_ins() == 1
+
+    sso.expire(provider=True)
+    await page.get_by_label("Reference").fill("never stored")
+    await page.get_by_role("button", name="Save expense").click()
+    await expenses.sign_in(page, sso)
+    await expenses.add_expense(page, rows[2])
+    await expenses.add_expense(page, rows[2])
+
+    await expect(page.get_by_text("already exists")).to_be_visible()
+    assert sso.expenses() == rows
+    assert sso.sign_ins() == 2
