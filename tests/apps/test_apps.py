@@ -1,35 +1,23 @@
 """Each application, driven once with plain Playwright, stores what its teachers enter."""
 
-import shutil
 from datetime import date, timedelta
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.async_api import async_playwright, expect
+from playwright.async_api import expect
 
 from tests.apps import datasette as library
 from tests.apps import django_admin as admin
+from tests.apps import oscar as shop
 from tests.apps import sso as expenses
 from tests.apps import widgets as forms
 from tests.apps.support.person import click_and_load
 
 pytestmark = pytest.mark.slow
 
-BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-
-
-@pytest.fixture(scope="module")
-async def plain_browser():
-    # With none on PATH, Playwright uses its own download.
-    executable = next(filter(None, map(shutil.which, BROWSERS)), None)
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=executable)
-        yield browser
-        await browser.close()
-
 
 @pytest.fixture
-async def page(plain_browser):
+async def page(browser):
     """A page that fails its test on a script error or a request that would leave loopback."""
     faults = []
 
@@ -37,7 +25,7 @@ async def page(plain_browser):
         if urlsplit(request.url).hostname not in ("127.0.0.1", "localhost", None):
             faults.append(request.url)
 
-    context = await plain_browser.new_context()
+    context = await browser.new_context()
     context.set_default_timeout(15_000)
     context.on("request", check_host)
     context.on("weberror", lambda error: faults.append(error.error))
@@ -157,3 +145,25 @@ async def test_sso_asks_for_the_code_again_only_when_the_provider_has_forgotten(
     await expect(page.get_by_text("already exists")).to_be_visible()
     assert sso.expenses() == rows
     assert sso.sign_ins() == 2
+
+
+async def test_oscar_pages_a_category_and_stores_variants_in_the_basket(oscar, page):
+    oscar.reset()
+    rows = shop.basket_rows(4)
+    await page.goto(oscar.url)
+    await shop.sign_in(page)
+    await page.goto(oscar.url)
+
+    await shop.open_category(page, {"Category": "Clothing"})
+    next_page = page.get_by_role("link", name="next")
+    titles = await page.locator("article h3").all_inner_texts()
+    while await next_page.count():
+        await click_and_load(page, next_page)
+        titles += await page.locator("article h3").all_inner_texts()
+    clothing = [product["Title"] for product in oscar.products() if product["Category"] == "Clothing"]
+    assert len(clothing) == 45
+    assert sorted(titles) == sorted(clothing)
+
+    for row in rows:
+        await shop.add_to_basket(page, row)
+    assert oscar.basket() == [row | {"Quantity": "1"} for row in rows]
