@@ -1,0 +1,51 @@
+# Every target does its own set-up, and skips what is already there.
+
+PYTHON ?= python3
+BIN := .venv/bin
+PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: help demo test quick lint constraints browser test-tools
+# The steps share one virtual environment and one package manager.
+.NOTPARALLEL:
+
+help:
+	@echo "make demo          teach and run a job on the bundled practice site"
+	@echo "make test          lint, types, import rules and every test"
+	@echo "make quick         the same, without the slow tests"
+	@echo "make lint          lint, types and import rules only"
+	@echo "make constraints   pin the newest versions that pyproject.toml allows"
+
+demo: .venv/product-installed browser
+	$(BIN)/showonce demo
+
+test: lint browser test-tools
+	$(BIN)/pytest -n 2
+
+quick: lint browser test-tools
+	$(BIN)/pytest -n 2 -m "not slow"
+
+lint: .venv/dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+constraints: | $(BIN)/pip
+	$(BIN)/python scripts/write_constraints.py
+
+browser: .venv/product-installed
+	@sh scripts/install-browser.sh $(BIN)/python
+
+test-tools:
+	@sh scripts/install-test-tools.sh
+
+$(BIN)/pip:
+	@sh scripts/create-venv.sh $(PYTHON)
+
+.venv/product-installed: pyproject.toml constraints.txt | $(BIN)/pip
+	$(PIP_INSTALL) --editable .
+	@touch $@
+
+.venv/dev-installed: pyproject.toml constraints.txt | $(BIN)/pip
+	$(PIP_INSTALL) --editable ".[dev]"
+	@touch $@ .venv/product-installed

@@ -1,0 +1,12 @@
+#!/bin/sh
+# Install what only the tests need: a screen for headed browsers, and npm for the widget pages.
+set -eu
+. "$(dirname "$0")/system.sh"
+
+if [ "$(uname)" = Linux ] && ! have Xvfb; then
+    apt_install xvfb xauth || fail "The tests need Xvfb. Install it with your package manager."
+fi
+
+if ! have node || ! have npm; then
+    apt_install nodejs npm || fail "The tests need Node.js and npm. Install them with your package manager."
+fi
