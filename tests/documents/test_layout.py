@@ -78,6 +78,11 @@ def test_totals_and_notes_are_asked_about(read_text, footer):
     assert len(read_text(TABLE + footer, totals_row="include").rows) > 2
 
 
+def test_a_row_of_units_is_asked_about(read_text):
+    with pytest.raises(Unanswered, match=r"row 2 \(EUR\)"):
+        read_text(TABLE.replace("Amount\n", "Amount\n,,EUR\n"))
+
+
 def test_subtotals_between_rows_are_found(read_text):
     sheet = read_text(TABLE + "Subtotal,,30.5\nCy,Bern,1\nTotal,,31.5\n", totals_row="skip")
     assert list(sheet.lines) == [2, 3, 5]

@@ -37,23 +37,26 @@ def number_format(sections: Sequence[Sequence[str]]) -> Write:
     if [token.lower() for section in sections for token in section] == ["general"] and len(sections) == 1:
         return general
     conditions = [next(filter(None, map(_CONDITION.fullmatch, section)), None) for section in sections]
+    is_conditional = any(conditions)
     writers = [_section([token for token in section if token[0] != "["]) for section in sections]
 
     def write(value: float) -> str:
         if not math.isfinite(value):
             return general(value)
-        if any(conditions):
+        if is_conditional:
             fits = (not c or _COMPARISONS[c[1]](value, float(c[2])) for c in conditions)
             index = next((index for index, fit in enumerate(fits) if fit), 0)
         else:
             index = 1 if value < 0 else 2 if value == 0 else 0
             index = index if index < len(writers) else 0
         text = writers[index](abs(value)).strip()
-        if value == 0 and "-" in text and "0" not in text:
+        if value == 0 and "-" in text and "0" not in sections[index]:
             return writers[0](0.0).strip()  # Accounting formats show zero as a dash, which no form takes.
+        if value >= 0:
+            return text
         # A negative section can mark its values by colour alone, and text has no colour.
         unmarked = index == 0 or not re.search(r"[-−(]|[CD]R", text, re.IGNORECASE)
-        return f"-{text}" if value < 0 and unmarked and re.search("[1-9]", text) else text
+        return f"-{text}" if unmarked and re.search("[1-9]", text) else text
 
     return write
 
@@ -83,12 +86,18 @@ def _digits(body: Sequence[str], *, shift: int) -> Write:
     fraction_slots = [token for token in body[point:] if token in _DIGITS]
     least_whole, least_decimals = whole_slots.count("0"), fraction_slots.count("0")
     step = Decimal(1).scaleb(-len(fraction_slots))
+    factor, scale, decimals = 10.0**shift, 10.0 ** (shift + len(fraction_slots)), f".{len(fraction_slots)}f"
     is_mask = any(token not in _DIGITS for token in whole_slots)
     grouped = "," in body[:point]
 
     def write(value: float) -> str:
-        exact = Decimal(general(value)).scaleb(shift, _ROUNDING)
-        whole, _, fraction = f"{_ROUNDING.quantize(exact, step):f}".partition(".")
+        units = value * scale
+        # Floats are several times faster, and round as Excel does unless the value is huge or near a half.
+        if units < 1e12 and not 0.49 < units % 1 < 0.51:
+            text = format(value * factor, decimals)
+        else:
+            text = f"{_ROUNDING.quantize(Decimal(general(value)).scaleb(shift, _ROUNDING), step):f}"
+        whole, _, fraction = text.partition(".")
         fraction = fraction.rstrip("0").ljust(least_decimals, "0")
         whole = whole.lstrip("0").zfill(least_whole or not fraction)
         if is_mask:

@@ -4,12 +4,13 @@ import re
 from datetime import datetime
 from decimal import Decimal
 from functools import lru_cache
-from xml.etree.ElementTree import Element, iterparse
+from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
 from showonce.documents import limits
 from showonce.documents.format_numbers import general
 from showonce.documents.grid import Grid
+from showonce.documents.xml_stream import finished_elements
 from showonce.values.conventions import DateOrder, DecimalMark
 from showonce.values.dates import date_readings
 from showonce.values.numbers import parse_number
@@ -36,11 +37,10 @@ def read_ods(archive: ZipFile, name: str) -> list[Grid]:
     hiding_styles = set()
     marks: _Marks = {}
     with archive.open("content.xml") as file:
-        for _, element in iterparse(file):
+        for element in finished_elements(file, whole=(_ROW, _STYLE_ELEMENT)):
             tag = element.tag
             if tag == _ROW:
                 line += _read_rows(element, line, grid, marks)
-                element.clear()
             elif tag == _SHEET:
                 grid.worksheet = element.get(_TABLE + "name", "")
                 grid.visible = element.get(_STYLE_NAME, "") not in hiding_styles
@@ -60,9 +60,11 @@ def _read_rows(row: Element, line: int, grid: Grid, marks: _Marks) -> int:
         if cell.tag != _COVERED and (text := _read_cell(cell, line, column, grid, marks)):
             if column + count > _MAX_COLUMNS:
                 raise limits.too_large(grid.source, f"{_MAX_COLUMNS:,} columns")
-            cells += [""] * (column - len(cells)) + [text] * count
-            for other in range(column + 1, column + count):
-                _read_cell(cell, line, other, grid, marks)
+            if column > len(cells):
+                cells += [""] * (column - len(cells))
+            cells.append(text)
+            if count > 1:
+                cells += [_read_cell(cell, line, column + step, grid, marks) for step in range(1, count)]
             if spanned := cell.get(_SPANNED):
                 grid.merges.append((column, line, line + int(spanned) - 1))
         column += count
@@ -78,7 +80,7 @@ def _read_rows(row: Element, line: int, grid: Grid, marks: _Marks) -> int:
 
 def _read_cell(cell: Element, line: int, column: int, grid: Grid, marks: _Marks) -> str:
     # Direct children only: a comment on the cell has paragraphs too.
-    text = "\n".join([_text(part) for part in cell if part.tag == _PARAGRAPH])
+    text = "\n".join(map(_text, cell.findall(_PARAGRAPH)))
     kind = cell.get(_TYPE)
     if kind in ("float", "currency", "percentage") and (raw := cell.get(_VALUE)):
         text = _number_text(text.strip(), raw)
@@ -133,7 +135,7 @@ def _mark(text: str, value: Decimal) -> DecimalMark | None:
     )
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16_384)
 def _date_text(text: str, raw: str) -> tuple[str, DateOrder | None, str]:
     """The text with its century, its order if it has one, and the date in ISO.
 

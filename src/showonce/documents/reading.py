@@ -120,8 +120,11 @@ def _decode(content: bytes, name: str) -> str:
     matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=float("inf"))
     match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     text = str(match)
-    if match is None or "\0" in text or text.startswith("%PDF-"):
+    if match is None or "\0" in text[:20] or text.startswith("%PDF-"):
         raise _not_a_sheet(name, "is neither a spreadsheet nor text in UTF-8, UTF-16 or Windows-1252")
+    if (position := text.find("\0")) >= 0:
+        line = text.count("\n", 0, position) + 1
+        raise _not_a_sheet(name, f"is not plain text: line {line} holds a NUL character")
     if text[:200].lstrip().lower().startswith(("<!doctype", "<html", "<table", "<?xml", "<meta")):
         raise _not_a_sheet(name, "holds a web page or XML, not a sheet")
     return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")

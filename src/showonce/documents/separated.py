@@ -67,9 +67,11 @@ def _fit(text: str, separator: str, expected: Collection[str]) -> tuple[int, flo
         for line, cells in enumerate(islice(_split(text, separator, strict=False), 2 * SEARCHED_ROWS), 1):
             top.add(line, cells)
     except csv.Error:
-        pass  # The rows so far are enough to judge by, and the full reading reports the fault.
+        # The rows so far are enough to judge by, and the full reading reports the fault.
+        if not top.rows:
+            return (0, -inf, 0)
     if not top.rows:
-        return (0, -inf, 0)
+        return (0, 0, 0)  # Nothing but this separator: an empty sheet.
     start = find_header(top, expected)
     header = top.rows[start]
     known = count_expected(header, expected)

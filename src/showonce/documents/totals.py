@@ -1,4 +1,4 @@
-"""Spotting rows that sum a table up or stand under it as a note, and so should perhaps not be entered."""
+"""Spotting rows that are about a table more than part of it: totals, units and closing notes."""
 
 import re
 from collections.abc import Sequence
@@ -26,13 +26,15 @@ Row = tuple[str, ...]
 
 
 def find_totals(rows: Sequence[Row], lines: Sequence[int]) -> list[int]:
-    """The indexes of the rows that look like totals, subtotals or closing notes."""
+    """The indexes of the rows that look like totals, subtotals, closing notes or units."""
     end = len(rows)
     footer = range(max(1, end - _FOOTER_ROWS), end)
     notes = next((index for index in footer if _are_notes(rows, lines, index)), end)
     found = {index for index in range(1, notes) if _is_labelled(rows, index, last=index == notes - 1)}
     if notes - 1 not in found and _is_unlabelled_sum(rows, notes - 1):
         found.add(notes - 1)
+    if end > 1 and _is_units(rows[0], rows[1]):
+        found.add(0)
     return [*sorted(found), *range(notes, end)]
 
 
@@ -73,8 +75,17 @@ def _are_notes(rows: Sequence[Row], lines: Sequence[int], start: int) -> bool:
     if any(_filled(row) > 1 for row in rows[start:]):
         return False
     set_off = lines[start] > lines[start - 1] + 1
-    is_remark = re.match(r"[#*(]|(?:printed|generated|exported|source|end of)\b", "".join(rows[start]), re.I)
+    is_remark = re.match(r"[#*(`]|(?:printed|generated|exported|source|end of)\b", "".join(rows[start]), re.I)
     return bool(set_off or is_remark) and all(_filled(row) > 1 for row in rows[:start])
+
+
+def _is_units(row: Row, below: Row) -> bool:
+    """Whether a row holds only words such as "$" or "(kg)", each above a number."""
+    return all(
+        not re.search(r"\d", cell) and any(parse_number(other, mark) is not None for mark in _MARKS)
+        for cell, other in zip(row, below, strict=True)
+        if cell
+    )
 
 
 def _filled(row: Row) -> int:

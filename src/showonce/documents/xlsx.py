@@ -9,11 +9,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import lru_cache
-from xml.etree.ElementTree import Element, fromstring, iterparse
+from xml.etree.ElementTree import Element, fromstring
 from zipfile import ZipFile
 
 from showonce.documents.format_codes import BUILT_IN, Show, compile_format
 from showonce.documents.grid import Grid, Wanted
+from showonce.documents.xml_stream import finished_elements
 
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _RANGE = re.compile(r"([A-Z]+)(\d+):[A-Z]+(\d+)")
@@ -73,10 +74,9 @@ def _formats(styles: Element, from_1904: bool) -> dict[str | None, Show]:
 
 def _shared_strings(archive: ZipFile, path: str) -> Iterator[str]:
     with archive.open(path) as file:
-        for _, element in iterparse(file):
+        for element in finished_elements(file, whole=("}si",)):
             if element.tag.endswith("}si"):
                 yield _rich_text(element)
-                element.clear()
 
 
 def _rich_text(element: Element) -> str:
@@ -97,16 +97,13 @@ def _unescape(text: str) -> str:
 def _read_worksheet(archive: ZipFile, path: str, book: _Book, grid: Grid) -> None:
     line = 0
     with archive.open(path) as file:
-        for _, element in iterparse(file):
+        for element in finished_elements(file, whole=("}row",)):
             tag = element.tag
-            if tag[-2] == "}":
-                continue  # Cells and their values, which are most of the file, are read with their row.
             if tag.endswith("}row"):
                 line = int(element.get("r", line + 1))
                 if element.get("hidden") in _TRUE:
                     grid.hidden.add(line)
                 grid.add(line, _read_row(element, line, book, grid))
-                element.clear()
             elif tag.endswith("}mergeCell") and (corners := _RANGE.fullmatch(element.get("ref", ""))):
                 grid.merges.append((_column(corners[1]), int(corners[2]), int(corners[3])))
 

@@ -9,7 +9,9 @@ from showonce.values.conventions import DecimalMark, choose, settle
 from showonce.values.text import squash
 
 _AMOUNT = re.compile(r"(?P<before>[^0-9]*?)(?P<digits>[.,]?[0-9](?:[0-9.,'’ ]*[0-9])?)(?P<after>[^0-9]*)")
-_MINUS = str.maketrans("\u2212\u2013", "--")
+_SCIENTIFIC = re.compile(r"(?P<digits>[-+]?[0-9](?:[.,][0-9]+)?)[eE](?P<power>[-+][0-9]{1,2})")
+_TO_ASCII = str.maketrans("−–－０１２３４５６７８９．，", "---0123456789.,")
+_OTHER_MARK: dict[DecimalMark, str] = {"point": ",", "comma": "."}
 _CURRENCY_WORDS = {"kr", "kr.", "zł", "Kč", "Fr.", "Ft", "lei", "Rs", "Rs."}
 
 
@@ -32,8 +34,8 @@ _SAMPLE = re.compile(
 def parse_number(text: str, mark: DecimalMark | None) -> Decimal | None:
     """The number in a cell; None if it is no number with that mark, or needs a mark and has none.
 
-    Currencies and "%" are dropped, and trailing zeros kept. "1.2E+11" is not read, because that is how
-    a spreadsheet shows a long number whose last digits it has lost.
+    Currencies and "%" are dropped, and trailing zeros kept. "1.25E+2" is read but "1.2E+11" is not,
+    because that is how a spreadsheet saves a long number whose last digits it has lost.
 
     >>> parse_number("(1.234,50 €)", None)
     Decimal('-1234.50')
@@ -42,7 +44,13 @@ def parse_number(text: str, mark: DecimalMark | None) -> Decimal | None:
 
 
 def _readings(text: str) -> dict[DecimalMark, Decimal]:
-    amount = _AMOUNT.fullmatch(squash(text))
+    text = squash(text).translate(_TO_ASCII)
+    if scientific := _SCIENTIFIC.fullmatch(text):
+        value = Decimal(text.replace(",", "."))
+        if int(scientific["power"]) > len(re.split("[.,]", scientific["digits"] + ".")[1]):
+            return {}
+        return {mark: value for mark, other in _OTHER_MARK.items() if other not in text}
+    amount = _AMOUNT.fullmatch(text)
     sign = _sign(amount["before"], amount["after"]) if amount else None
     if not amount or sign is None:
         return {}
@@ -56,7 +64,7 @@ def _readings(text: str) -> dict[DecimalMark, Decimal]:
 
 def _sign(before: str, after: str) -> str | None:
     """The sign that the text around the digits gives; None if it is more than a sign and a unit."""
-    around = f"{before}0{after}".translate(_MINUS)
+    around = f"{before}0{after}"
     signs = re.sub(r"[^-+()0]", "", around)
     units = re.sub(r"[-+()0]", " ", around).split()
     if signs not in ("0", "+0", "-0", "0-", "(0)") or len(units) > 1 or not all(map(_is_unit, units)):
