@@ -1,0 +1,198 @@
+"""Turning a sheet into ledger entries, so that no row is sent twice and none is skipped in silence."""
+
+import time
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from typing import Literal
+
+from sqlalchemy import update
+
+from showonce.errors import Ask, BadInput, Question, nobody
+from showonce.runner.batching import repeating
+from showonce.runner.batching.history import Batch, load, stored
+from showonce.runner.batching.matching import Match, Matcher
+from showonce.runner.batching.registering import known_rows, quote, register
+from showonce.runner.batching.sheet import Canonical, Sheet, picker
+from showonce.runner.ledger import Ledger
+from showonce.runner.store.database import Database
+from showonce.runner.store.entry import State
+from showonce.runner.store.tables import NOW, entries
+
+Mode = Literal["auto", "again", "continue"]
+
+# How many rows of each kind a question shows.
+EXAMPLES = 3
+
+_SETTLED = frozenset(["done", "uncertain", "skipped"])
+
+
+@dataclass
+class Plan:
+    ids: Sequence[int]
+    """The ledger's id for each row of the sheet. In a dry run, -1 for a row that it does not know."""
+    todo: list[int]
+    """The indexes of the rows to try, in the sheet's order. `Ledger.claim` has the last word on each."""
+    continued: bool
+
+
+def record_taught(
+    ledger: Ledger,
+    columns: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    lines: Sequence[int],
+    *,
+    used: Sequence[str],
+    shown: Mapping[int, State],
+    canonical: Canonical | None = None,
+) -> None:
+    """Register the teaching sheet, with the rows at the indexes in `shown` in the given states.
+
+    The rows have been entered, so this never asks. If it is unclear which batch the sheet continues,
+    the next `plan` does.
+    """
+    sheet, database = Sheet(columns, rows, lines, used, canonical), ledger.database
+    with database.durably(), database.transaction():
+        matcher = Matcher(database, sheet, [batch for batch in load(database, sheet) if not batch.repeatable])
+        match = _afresh(sheet) if matcher.doubts else matcher.without_doubts()
+        ids = register(database, sheet, match, run=ledger.liveness.run, checked=not matcher.doubts)
+        for index, state in shown.items():
+            change = update(entries).where(entries.c.id == ids[index], entries.c.state != "done")
+            if state in ("done", "uncertain"):
+                change = change.values(sent_at=NOW, held=False, listed=True, screenshot=None)
+                change = change.values(note="Entered while teaching.")
+            else:
+                change = change.where(entries.c.state == "pending")
+            database.execute(change.values(state=state, updated=time.time()))
+
+
+def plan(
+    ledger: Ledger,
+    columns: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    lines: Sequence[int],
+    *,
+    used: Sequence[str],
+    mode: Mode = "auto",
+    repeatable: bool = False,
+    ask: Ask = nobody,
+    dry_run: bool = False,
+    canonical: Canonical | None = None,
+) -> Plan:
+    """Find each row's entry, registering new rows, and say which rows are left to try.
+
+    `used` are the columns that the program's steps use. If the sheet neither clearly continues a batch
+    nor is clearly new, `mode` decides, or else `ask`; the answer "stop" raises BadInput. A `repeatable`
+    job resumes if it was cut off, and otherwise starts afresh.
+    """
+    sheet, database = Sheet(columns, rows, lines, used, canonical), ledger.database
+    if not rows:
+        return Plan([], [], continued=False)
+    if not dry_run:
+        ledger.recover()
+    answers: dict[tuple[int, ...], str] = {}
+    while True:
+        # Reading and writing in one transaction puts two runs of one sheet into the same batch.
+        with nullcontext() if dry_run else database.durably(), database.transaction(write=not dry_run):
+            others = set() if dry_run else ledger.liveness.alive() - {ledger.liveness.run}
+            history = load(database, sheet)
+            if mode == "again":
+                match: Match | None = _again(
+                    sheet, [b for b in history if b.repeatable == repeatable], others
+                )
+            elif repeatable:
+                match = repeating.resume_or_restart(sheet, history)
+            else:
+                matcher = Matcher(database, sheet, [batch for batch in history if not batch.repeatable])
+                doubts = tuple(batch.id for batch in matcher.doubts)
+                match = _decide(sheet, matcher, "continue" if mode == "continue" else answers.get(doubts))
+            if match is None:
+                question = _question(database, sheet, matcher)
+            elif dry_run:
+                return _plan(match, [entry.id if entry else -1 for entry in known_rows(match)])
+            else:
+                ids = register(database, sheet, match, run=ledger.liveness.run, repeatable=repeatable)
+                if repeatable:
+                    if mode == "again":
+                        repeating.retire(database, [batch for batch in history if batch not in match.batches])
+                    else:
+                        repeating.carry_items(database, history, ids)
+                    repeating.prune(
+                        database, [batch for batch in history if batch not in match.batches], others
+                    )
+                return _plan(match, ids)
+        # Other runs must not wait for a person. The ledger may change meanwhile, so it is read again.
+        answers[doubts] = ask(question)
+        if answers[doubts] == "stop" or answers[doubts] not in question.choices:
+            raise BadInput(f"Stopped, and nothing was sent. {question.unattended}")
+
+
+def _plan(match: Match, ids: Sequence[int]) -> Plan:
+    todo = [
+        row
+        for row, entry in enumerate(match.rows)
+        if (row not in match.corrected if entry is None else entry.state not in _SETTLED and not entry.held)
+    ]
+    return Plan(ids, todo, continued=bool(match.batches))
+
+
+def _afresh(sheet: Sheet, history: Sequence[Batch] = ()) -> Match:
+    return Match([None] * len(sheet.rows), redone=[batch for batch in history if batch.whole])
+
+
+def _again(sheet: Sheet, history: Sequence[Batch], other_runs: Collection[str]) -> Match:
+    """A new batch; or the one that another run has just started in the same way and is working on."""
+    for batch in history[:1]:
+        same = len(batch.pairs) == len(batch.entries) == len(sheet.rows)
+        at_work = any(entry.state in ("pending", "running", "committing") for entry in batch.entries)
+        untouched = all(entry.state == "pending" and not entry.sent for entry in batch.entries)
+        if same and (untouched or (at_work and batch.run in other_runs)):
+            return Match([batch.pairs[row] for row in range(len(sheet.rows))], [batch])
+    return _afresh(sheet, history)
+
+
+def _decide(sheet: Sheet, matcher: Matcher, answer: str | None) -> Match | None:
+    if not matcher.doubts or answer == "send":
+        return matcher.without_doubts()
+    if answer == "continue":
+        return matcher.with_doubts()
+    return _afresh(sheet, matcher.whole) if answer == "again" else None
+
+
+def _question(database: Database, sheet: Sheet, matcher: Matcher) -> Question:
+    match, pick = matcher.with_doubts(), picker(sheet.used)
+    doubts = set(matcher.doubts)
+    repeated = [row for row, entry in enumerate(match.rows) if entry and entry.sent and entry.batch in doubts]
+    held = [row for row, entry in enumerate(match.rows) if entry and entry.held and entry.batch in doubts]
+    gone = [e for batch in match.batches if batch in doubts for e in batch.missing if e.sent and e.listed]
+
+    def in_sheet(rows: list[int]) -> list[str]:
+        return [f"row {sheet.lines[row]} ({quote(pick(sheet.rows[row]))})" for row in rows[:EXAMPLES]]
+
+    corrected = sorted([*match.corrected, *held])
+    new = [row for row in match.new_rows() if row not in match.corrected]
+    earlier = [
+        f"row {e.line} ({quote(e.layout.pick(cells))})" for e, cells, _ in stored(database, gone[:EXAMPLES])
+    ]
+    text = ["This sheet is partly the same as one that was sent before."]
+    for label, count, examples in [
+        ("Sent before", len(repeated), in_sheet(repeated)),
+        ("Sent before, and no longer in the sheet", len(gone), earlier),
+        ("Like a sent row, but changed", len(corrected), in_sheet(corrected)),
+        ("New", len(new), in_sheet(new)),
+    ]:
+        if count:
+            more = f"; and {count - len(examples):,} more" if count > len(examples) else ""
+            text.append(f"  {label}: {'; '.join(examples)}{more}")
+    text.append("Is it the same job, edited, or a new batch?")
+
+    choices = {"continue": "The same job, edited: send only new rows, and keep changed ones for review"}
+    if matcher.whole:
+        choices["send"] = "More rows for the batch that the rest of the sheet continues: send these rows too"
+    choices |= {
+        "again": "A new batch: send every row, also those sent before",
+        "stop": "Stop, and send nothing",
+    }
+    return Question(
+        "\n".join(text), choices, "Pass --continue for the same job, or --again to send every row."
+    )

@@ -1,0 +1,1 @@
+"""How a sheet is matched with the ledger's batches. Callers use `runner.batches`."""

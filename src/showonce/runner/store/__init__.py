@@ -1,0 +1,1 @@
+"""How the ledger is stored. Callers use `runner.ledger`."""

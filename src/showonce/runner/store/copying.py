@@ -1,0 +1,111 @@
+"""Adding one ledger's entries to another, when a program is saved."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from sqlalchemy import insert, select, update
+
+from showonce.runner.store.database import Database
+from showonce.runner.store.entry import CUT_OFF
+from showonce.runner.store.tables import batches, entries, header, layouts
+
+# What a run or a review makes of an entry, as opposed to what says which row it is.
+_OUTCOME = (
+    "state",
+    "held",
+    "commits",
+    "sent_at",
+    "resume",
+    "note",
+    "picked",
+    "screenshot",
+    "corrections",
+    "updated",
+)
+
+
+def copy_entries(source: Database, target: Database) -> None:
+    """Copy what `target` lacks. An entry that was copied before is only ever moved forward.
+
+    Nobody can be asked here how the copied batches relate to those in `target`. They arrive unchecked,
+    and the next plan joins them to the batches that they continue, or asks.
+    """
+    with source.transaction(write=False), target.durably(), target.transaction():
+        [theirs], [ours] = source.execute(select(header)), target.execute(select(header))
+        # Shifting every id and tick past the target's keeps their order and all references between them.
+        id_shift = target.new_ids(theirs.last_id).start - 1
+        target.execute(update(header).values(clock=ours.clock + theirs.clock + 1))
+        present = {
+            row.origin or f"{ours.uid}:{row.id}": row
+            for row in target.execute(select(*entries.c["id", "batch", "origin", "state", "commits"]))
+        }
+        copied: dict[int, int] = {}
+        homes: dict[int, int] = {}
+        new_batches: set[int] = set()
+        new_layouts: set[int] = set()
+        origins = select(*entries.c["id", "batch", "origin"])
+        for row in source.execute(origins) if present else ():
+            if twin := present.get(row.origin or f"{theirs.uid}:{row.id}"):
+                copied[row.id] = twin.id
+                homes.setdefault(row.batch, twin.batch)
+
+        for chunk in source.stream(select(entries).order_by(entries.c.id)):
+            new = []
+            for row in chunk:
+                entry = _released(row._asdict(), ours.clock)
+                entry["origin"] = row.origin or f"{theirs.uid}:{row.id}"
+                if twin := present.get(entry["origin"]):
+                    if _progress(entry) > _progress(twin._asdict()):
+                        outcome = {name: entry[name] for name in _OUTCOME} | {"listed": row.listed}
+                        target.execute(update(entries).where(entries.c.id == twin.id).values(outcome))
+                    continue
+                entry["id"] += id_shift
+                if row.parent is not None:
+                    entry["parent"] = copied.get(row.parent, row.parent + id_shift)
+                    if row.parent in copied and _merge_item(target, entry):
+                        continue
+                else:
+                    entry["layout"] += id_shift
+                    new_layouts.add(row.layout)
+                    entry["batch"] = homes.get(row.batch, row.batch + id_shift)
+                    if row.batch not in homes:
+                        new_batches.add(row.batch)
+                    elif entry["state"] == "pending" and not row.commits:
+                        # The batch that it would join has been checked, and this row has not.
+                        entry["listed"] = False
+                new.append(entry)
+            target.execute_many(insert(entries), new)
+
+        for row in source.execute(select(layouts)):
+            if row.id in new_layouts:
+                target.execute(insert(layouts), row._asdict() | {"id": row.id + id_shift})
+        for row in source.execute(select(batches)):
+            if row.id in new_batches:
+                checked = row.checked + ours.clock if row.checked and not present else 0
+                batch = row._asdict() | {"id": row.id + id_shift, "checked": checked, "run": None}
+                target.execute(insert(batches), batch)
+
+
+def _released(entry: dict[str, Any], tick_shift: int) -> dict[str, Any]:
+    """The entry as the target must see it: the run that holds it will never report there."""
+    if entry["state"] == "running":
+        entry["state"] = "pending"
+    elif entry["state"] == "committing":
+        entry |= {"state": "uncertain", "note": CUT_OFF}
+    if entry["sent_at"] is not None:
+        entry["sent_at"] += tick_shift
+    return entry | {"run": None, "finished_at": 0}
+
+
+def _merge_item(target: Database, item: Mapping[str, Any]) -> bool:
+    """Both ledgers may have met the same page item since their row was copied."""
+    same = (entries.c.parent == item["parent"]) & (entries.c.item == item["item"])
+    found = target.execute(select(entries).where(same))
+    if found and _progress(item) > _progress(found[0]._asdict()):
+        target.execute(update(entries).where(same).values({name: item[name] for name in _OUTCOME}))
+    return bool(found)
+
+
+def _progress(entry: Mapping[str, Any]) -> tuple[bool, int, bool]:
+    state = entry["state"]
+    return state in ("done", "skipped"), entry["commits"], state in ("uncertain", "committing")
