@@ -52,9 +52,11 @@ def compile_format(code: str, *, from_1904: bool) -> Show:
             sections[-1].append(_simplify(token))
     if is_date_format(sections[0]):
         date = DateFormat(sections[0], from_1904=from_1904)
+        # Rows share their dates far more often than their amounts.
+        write_date = lru_cache(maxsize=16_384)(date.write)
 
         def show_date(grid: Grid, line: int, column: int, value: float) -> str:
-            return date.write(value, iso=not grid.admits(line, column, date.order)) or general(value)
+            return write_date(value, iso=not grid.admits(line, column, date.order)) or general(value)
 
         return show_date
     write = number_format(sections)

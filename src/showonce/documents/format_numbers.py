@@ -41,6 +41,8 @@ def number_format(sections: Sequence[Sequence[str]]) -> Write:
     writers = [_section([token for token in section if token[0] != "["]) for section in sections]
 
     def write(value: float) -> str:
+        if 0 < value < math.inf and not is_conditional:
+            return writers[0](value).strip()
         if not math.isfinite(value):
             return general(value)
         if is_conditional:
@@ -77,7 +79,7 @@ def _section(tokens: Sequence[str]) -> Write:
     before, after = _literal(tokens[:start]), _literal(tokens[end:])
     is_general = any(token.lower() == "general" for token in body)
     write = general if is_general else _digits(body, shift=2 * tokens.count("%") - 3 * thousands)
-    return lambda value: before + write(value) + after
+    return (lambda value: before + write(value) + after) if before or after else write
 
 
 def _digits(body: Sequence[str], *, shift: int) -> Write:
@@ -86,18 +88,12 @@ def _digits(body: Sequence[str], *, shift: int) -> Write:
     fraction_slots = [token for token in body[point:] if token in _DIGITS]
     least_whole, least_decimals = whole_slots.count("0"), fraction_slots.count("0")
     step = Decimal(1).scaleb(-len(fraction_slots))
-    factor, scale, decimals = 10.0**shift, 10.0 ** (shift + len(fraction_slots)), f".{len(fraction_slots)}f"
     is_mask = any(token not in _DIGITS for token in whole_slots)
     grouped = "," in body[:point]
 
     def write(value: float) -> str:
-        units = value * scale
-        # Floats are several times faster, and round as Excel does unless the value is huge or near a half.
-        if units < 1e12 and not 0.49 < units % 1 < 0.51:
-            text = format(value * factor, decimals)
-        else:
-            text = f"{_ROUNDING.quantize(Decimal(general(value)).scaleb(shift, _ROUNDING), step):f}"
-        whole, _, fraction = text.partition(".")
+        exact = Decimal(general(value)).scaleb(shift, _ROUNDING)
+        whole, _, fraction = f"{_ROUNDING.quantize(exact, step):f}".partition(".")
         fraction = fraction.rstrip("0").ljust(least_decimals, "0")
         whole = whole.lstrip("0").zfill(least_whole or not fraction)
         if is_mask:
@@ -106,7 +102,19 @@ def _digits(body: Sequence[str], *, shift: int) -> Write:
             whole = f"{int(whole):,}"
         return f"{whole}.{fraction}" if fraction else whole
 
-    return write
+    if is_mask or least_decimals < len(fraction_slots) or not least_whole or (grouped and least_whole > 1):
+        return write
+    # Python's own formatting does the common codes several times faster.
+    width = least_whole + (least_decimals and least_decimals + 1)
+    spec = f"0{width}{',' if grouped else ''}.{least_decimals}f"
+    factor, scale = 10.0**shift, 10.0 ** (shift + least_decimals)
+
+    def write_quickly(value: float) -> str:
+        # A float rounds as Excel does, unless it is huge or near a half.
+        units = value * scale
+        return format(value * factor, spec) if units < 1e12 and not 0.49 < units % 1 < 0.51 else write(value)
+
+    return write_quickly
 
 
 def _fill_mask(slots: Sequence[str], digits: str) -> str:

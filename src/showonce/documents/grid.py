@@ -15,7 +15,8 @@ Wanted = Callable[[str, bool], bool]
 """Whether to read the cells of a worksheet, given its name and whether it is visible."""
 
 _Convention = TypeVar("_Convention", DateOrder, DecimalMark)
-_MAY_FOLLOW_A_CONVENTION = re.compile(r"\d[-/.,]\d")
+# A separator between digits. Searching for the separator first is the quicker way.
+_MAY_FOLLOW_A_CONVENTION = re.compile(r"[-/.,](?<=\d.)\d")
 
 
 @dataclass
