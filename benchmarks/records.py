@@ -1,0 +1,87 @@
+"""Does picking the fields of one record return every record, aligned and exact, on real pages?
+
+Run from the repository root: python -m benchmarks.records [DATA_FOLDER]
+"""
+
+import asyncio
+import json
+import sys
+import time
+from pathlib import Path
+from statistics import median
+
+from showonce.browser.launch import browsers
+from showonce.page.records import describe_field, find_field, find_records, propose_lists, read
+from tests.support.snapshots import nodes_at, snapshot_of
+
+DATA = Path(__file__).parent.parent / "../shared/data/records"
+
+
+def fault(entry, snapshot, elements, number, *, picks=None):
+    """What goes wrong when record `number` is shown, or None. `picks` limits the picks for the list."""
+    shown = {name: nodes[number] for name, nodes in elements.items() if nodes[number]}
+    proposals = propose_lists(snapshot, list(shown.values())[:picks])
+    if not proposals:
+        return "no list"
+    records = find_records(snapshot, proposals[0].shape) or []
+    if len(records) != entry["count"]:
+        return f"{len(records)} records of {entry['count']}"
+    for name, node in shown.items():
+        truth = entry["fields"][name]
+        attribute = truth["read"][1:] if truth["read"].startswith("@") else None
+        try:
+            path = describe_field(records, records[number], node)
+        except ValueError:
+            return f"{name} is outside its record"
+        for place, (record, expected) in enumerate(zip(records, truth["values"], strict=True)):
+            found = find_field(record, path)
+            value = read(found, attribute) if found else None
+            if (value or None) != (expected or None):
+                return f"{name} of record {place + 1} is {value!r}, not {expected!r}"
+    return None
+
+
+def trials(elements, count):
+    """The records to show: the first, middle and last of those that have the most fields."""
+    filled = [sum(nodes[number] is not None for nodes in elements.values()) for number in range(count)]
+    full = [number for number in range(count) if filled[number] == max(filled)]
+    return {
+        "first record": (full[0], None),
+        "middle record": (full[len(full) // 2], None),
+        "last record": (full[-1], None),
+        "one pick": (full[0], 1),
+    }
+
+
+def report(pages):
+    right, times_ms = {}, []
+    for entry, snapshot, elements in pages:
+        for trial, (number, picks) in trials(elements, entry["count"]).items():
+            problem = fault(entry, snapshot, elements, number, picks=picks)
+            right[trial] = right.get(trial, 0) + (problem is None)
+            if problem:
+                print(f"{entry['id']}, {trial}: {problem}")
+        pick = next(node for nodes in elements.values() for node in nodes if node)
+        start = time.perf_counter()
+        propose_lists(snapshot, [pick])
+        times_ms.append((time.perf_counter() - start) * 1000)
+    for trial, count in right.items():
+        print(f"{trial}: {count} of {len(pages)} pages exact")
+    print(f"proposing: median {median(times_ms):.1f} ms, worst {max(times_ms):.1f} ms")
+
+
+async def main(folder):
+    pages = []
+    async with browsers(headless=True) as source:
+        page = await (await source.get()).new_page()
+        for entry in json.loads((folder / "truth.json").read_text(encoding="utf-8")):
+            await page.goto((folder / entry["page"]).resolve().as_uri())
+            snapshot = await snapshot_of(page)
+            fields = entry["fields"].items()
+            elements = {name: await nodes_at(page, snapshot, field["elements"]) for name, field in fields}
+            pages.append((entry, snapshot, elements))
+    report(pages)
+
+
+if __name__ == "__main__":
+    asyncio.run(main(Path(sys.argv[1]) if len(sys.argv) > 1 else DATA))

@@ -1,0 +1,140 @@
+"""Every way in which a picked element could lie in a record of a list."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from showonce.page.records.likeness import Builds, sample
+from showonce.page.records.marks import classes_of
+from showonce.page.records.paths import Step, line_to, select
+from showonce.page.records.reading import is_blank
+from showonce.page.records.tables import Tables, is_row, table_around
+from showonce.page.snapshot import Node
+
+# Lists come in grid rows, tabs or panels that are each a few wrappers deep.
+GROUP_DEPTH = 7
+# How many elements of a list are compared in full. The shape made from them then judges all.
+COMPARED = 12
+# And how many more for having classes that none of those has.
+ODD_ONES = 12
+
+
+@dataclass
+class Candidate:
+    root: Node
+    """The picked record's element."""
+    container: Node
+    members: list[Node]
+    """A sample of the elements that are like the root."""
+    others: list[Node]
+    """A sample of those that stand in such a place and are not."""
+    exact_groups: bool = True
+    """The groups that hold the members are all built alike."""
+
+
+def candidates_at(
+    root: Node, tops: Sequence[Node], include: Sequence[Node], builds: Builds, tables: Tables
+) -> Iterator[Candidate]:
+    """The root among its siblings, then among its cousins in ever wider circles."""
+    known, depth = 0, 0
+    first = table_around(root) if root.tag == "tr" else None
+    for container in root.ancestors():
+        depth += 1
+        if first is not None and not container.holds(first):
+            continue
+        inside = any(top.holds(container) for top in tops)
+        if not inside and root not in tops:
+            return
+        if depth > GROUP_DEPTH and all(map(container.holds, include)) and not include:
+            return
+        peers = _peers(root, container, builds) if inside else [top for top in tops if top.tag == root.tag]
+        peers = _with_included(peers, root, container, include)
+        # Where each group holds one peer, the groups are the records.
+        grouped = not known or len({peer.parent for peer in peers}) < len(peers)
+        if len(peers) > known and grouped:
+            candidate = _judged(root, container, peers, include, builds, tables)
+            if not known or any(not _within(member, root, container) for member in candidate.members):
+                yield candidate
+            known = len(peers)
+        if not inside:
+            return
+
+
+def _within(member: Node, root: Node, container: Node) -> bool:
+    return line_to(root, container)[0].holds(member)
+
+
+def _peers(root: Node, container: Node, builds: Builds) -> list[Node]:
+    """The elements that stand in the container as the root does."""
+    line = line_to(root, container)
+    level = [container]
+    for model in line[:-1]:
+        level = [child for node in level for child in node.children if _same_group(model, child)]
+    peers = [child for node in level for child in node.children if child.tag == root.tag]
+    # A "show more" part wraps the rest of a list in one more element, which is hidden.
+    folded = [
+        child
+        for node in {container, *level}
+        for child in node.children
+        if child.children and not child.holds(root) and (not child.visible or child.tag == "details")
+    ]
+    if folded and root.visible:
+        known = set(peers)
+        step = Step(root.tag, classes=classes_of(root)[:1])
+        extra = [
+            node
+            for node in select((step,), [c for wrapper in folded for c in wrapper.children])
+            if node not in known and (step.named or root.tag in ("li", "article"))
+        ]
+        wrappers = {up for node in extra for up in node.ancestors()}
+        if extra and not any(builds.alike(root, peer) for peer in known & wrappers):
+            peers = sorted([*(known - wrappers), *extra], key=lambda node: node.index)
+    return peers
+
+
+def _same_group(model: Node, other: Node) -> bool:
+    if other.tag != model.tag:
+        return False
+    mine, theirs = classes_of(model), classes_of(other)
+    return mine == theirs or not set(mine).isdisjoint(theirs) or not other.visible or model.tag == "tbody"
+
+
+def _with_included(peers: list[Node], root: Node, container: Node, include: Sequence[Node]) -> list[Node]:
+    """Add the records of the elements that must be in the list, wherever and however they are built."""
+    depth = len(line_to(root, container))
+    for node in include:
+        if container.holds(node) and node is not container and not any(p.holds(node) for p in peers):
+            line = line_to(node, container)
+            named = [n for n in line if n.tag == root.tag and set(classes_of(n)) & set(classes_of(root))]
+            found = named[-1] if named else line[depth - 1] if len(line) >= depth else None
+            if found is not None and found.parent is not None and not found.holds(root):
+                extra = [sibling for sibling in found.parent.children if sibling.tag == found.tag]
+                peers = sorted({*peers, *extra}, key=lambda peer: peer.index)
+    return peers
+
+
+def _judged(
+    root: Node, container: Node, peers: list[Node], include: Sequence[Node], builds: Builds, tables: Tables
+) -> Candidate:
+    by_class = {(peer.attrs.get("class"), len(peer.children)): peer for peer in peers}
+    forced = [peer for peer in peers if any(map(peer.holds, include))] if include else []
+    judged = dict.fromkeys([root, *forced, *sample(peers, COMPARED), *sample([*by_class.values()], ODD_ONES)])
+    own_table = tables.of(root) if is_row(root) else None
+    members = [root, *(peer for peer in forced if peer is not root)]
+    others: list[Node] = []
+    models = list(members)
+    for peer in judged:
+        table = tables.of(peer)
+        if peer in models or is_blank(peer) or (table is not None and not table.is_record(peer)):
+            continue
+        if own_table is not None and table is not None and table.headings != own_table.headings:
+            return Candidate(root, container, models, [])
+        (members if any(builds.alike(model, peer) for model in models) else others).append(peer)
+    # The picked record may be the odd one: sparse, or rich in badges.
+    if len(members) > 1:
+        typical = max(members[1:], key=lambda member: len(builds.parts(member)))
+        members += [other for other in others if builds.alike(typical, other)]
+        others = [other for other in others if other not in members]
+    lines = {tuple(classes_of(up) for up in line_to(m, container)[:-1]) for m in members if m.visible}
+    return Candidate(root, container, members, others, exact_groups=len(lines) <= 1)

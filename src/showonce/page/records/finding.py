@@ -1,0 +1,179 @@
+"""Finding the records that a shape describes."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from showonce.page.records.containers import find_containers
+from showonce.page.records.folding import wanted
+from showonce.page.records.marks import is_advert, names_advert
+from showonce.page.records.paths import Path, Step, descendants, outermost, parse, select
+from showonce.page.records.reading import has_text, is_blank, text_of
+from showonce.page.records.tables import Tables, cells_of
+from showonce.page.records.view import Listing, Record
+from showonce.page.snapshot import Node, Snapshot
+from showonce.program.lists import ListShape
+
+Roots = tuple[Node, ...]
+
+_LIST_TAGS = ("ul", "ol", "dl", "table", "tbody")
+_NO_RESULTS = re.compile(
+    r"\b(?:no|0|zero) (?:\w+ )?(?:results?|matches|records|rows|hits)\b|\bno (?:\w+ ){1,3}(?:found|match)"
+    r"|\bnothing (?:was )?(?:found|match)|\bdid(?: not|n.t) match any|\bkeine (?:treffer|ergebnisse)"
+    r"|\baucun résultat|\b(?:sin|no hay) resultados|\bnessun risultato|\bgeen resultaten|ничего не найдено",
+    re.IGNORECASE,
+)
+
+
+def find_records(
+    snapshot: Snapshot, shape: ListShape, *, scope: Sequence[Node] | None = None
+) -> list[Record] | None:
+    """The list's records in page order: none if the list is there but empty, None if it has vanished.
+
+    A page that drops its list and says that there are no results has an empty list.
+    `scope` holds the nodes of the outer record, for a shape that was proposed inside one.
+    """
+    tables = Tables()
+    places = [list(scope)] if scope is not None else _documents(snapshot, shape)
+    empty = False
+    for loosely in (False, True):
+        for tops in places:
+            if not shape.inside:
+                return Listing(gather(shape, tops, tables), tables).records
+            containers = find_containers(shape, tops, tables, loosely=loosely)
+            roots = _from_containers(shape, containers, tables)
+            if roots is None:
+                return None
+            if roots:
+                return Listing(roots, tables).records
+            empty = empty or any(_is_empty_list(shape, container) for container in containers)
+        if empty:
+            return []
+    # An outer record without the inner list simply has no such items.
+    return [] if scope is not None or any(_says_no_results(tops[0]) for tops in places) else None
+
+
+def _documents(snapshot: Snapshot, shape: ListShape) -> list[list[Node]]:
+    documents = [document for document in snapshot.documents if document.nodes]
+    return [d.nodes[:1] for d in documents if (d.frame is not None) == shape.in_frame]
+
+
+def _from_containers(shape: ListShape, containers: list[Node], tables: Tables) -> list[Roots] | None:
+    """None where several separate lists fit."""
+    filled = {c: roots for c in containers if (roots := gather(shape, c.children, tables))}
+    kept = outermost(c for c in filled if c.visible) or outermost(filled)
+    # The page that was shown had one group of records, and this one has more beside it.
+    if len({c.parent and (c.parent.parent or c.parent) for c in kept}) > 1:
+        return None
+    return [roots for container in kept for roots in filled[container]]
+
+
+def _is_empty_list(shape: ListShape, container: Node) -> bool:
+    """Whether finding no records in it means that there are none, and not that they are built otherwise."""
+    filled = [n for n in container.children if n.visible and n.tag not in ("thead", "caption", "tfoot")]
+    if len(filled) == 1 and filled[0].tag == "tbody":
+        filled = filled[0].children
+    if any(not item.visible for item in select(parse(shape.item), container.children)):
+        return True
+    if container.tag in _LIST_TAGS or parse(shape.inside)[-1].named:
+        # There may be a header, and a line that says there is nothing.
+        return sum(not is_blank(node) for node in filled) <= 2
+    return not filled
+
+
+def _says_no_results(top: Node) -> bool:
+    return any(n.visible and has_text(n) and _NO_RESULTS.search(text_of(n)) for n in top.subtree())
+
+
+def gather(shape: ListShape, tops: Sequence[Node], tables: Tables) -> list[Roots]:
+    """The roots of each record, given the children of the list's container."""
+    items = _items(shape, tops, tables, lasting=False) or _items(shape, tops, tables, lasting=True)
+    if shape.every > 1:
+        rows = [tuple(items[start : start + shape.every]) for start in range(0, len(items), shape.every)]
+    elif shape.before or shape.after:
+        rows = _with_siblings(shape, items)
+    else:
+        rows = [(item,) for item in items]
+    rows = rows[shape.skip_first : len(rows) - shape.skip_last]
+    leaders = [roots[0] for roots in rows]
+    kept = wanted(leaders, filtered=shape.filtered)
+    if len(kept) == len(leaders):
+        return rows
+    chosen = set(kept)
+    return [roots for roots in rows if roots[0] in chosen]
+
+
+def _items(shape: ListShape, tops: Sequence[Node], tables: Tables, *, lasting: bool) -> list[Node]:
+    """With `lasting`, generated class names are taken to have changed."""
+    path, marks = parse(shape.item), _steps(shape.has)
+    if lasting:
+        exact = path, marks
+        path, marks = (tuple(step.without_generated() for step in steps) for steps in exact)
+        if (path, marks) == exact:
+            return []
+    bans = _steps(shape.unless)
+    adverts_are_records = any(map(names_advert, path[-1].classes))
+    needs = min(shape.needs, len(marks))
+    items = []
+    for item in select(path, tops):
+        if shape.cells and len(cells_of(item)) < shape.cells:
+            continue
+        if is_advert(item) and not adverts_are_records:
+            continue
+        if needs and count_marks(item, marks, enough=needs) < needs:
+            continue
+        if bans and any(ban.matches(node) for ban in bans for node in item.subtree()):
+            continue
+        table = tables.of(item)
+        if (table is None or table.is_record(item)) and not is_blank(item):
+            items.append(item)
+    return outermost(items)
+
+
+def _steps(texts: Sequence[str]) -> Path:
+    return tuple(step for text in texts for step in parse(text)[-1:])
+
+
+def count_marks(item: Node, marks: Sequence[Step], *, enough: int) -> int:
+    inside = descendants(item)
+    count = 0
+    for mark in marks:
+        tag = mark.tag
+        for node in inside:
+            if (node.tag == tag or tag == "*") and mark.matches(node):
+                count += 1
+                if count >= enough:
+                    return count
+                break
+    return count
+
+
+def _with_siblings(shape: ListShape, items: list[Node]) -> list[Roots]:
+    before, after = _steps(shape.before), _steps(shape.after)
+    rows: list[Roots] = []
+    for parent, group in groupby(items, key=lambda item: item.parent):
+        siblings = parent.children if parent else []
+        place_of = {node: place for place, node in enumerate(siblings)}
+        places = [place_of[item] for item in group]
+        starts = []
+        for previous, place in zip([-1, *places], places, strict=False):
+            start = place
+            for step in reversed(before):
+                if start - 1 > previous and step.matches(siblings[start - 1]):
+                    start -= 1
+            starts.append(start)
+        longest = len(after)
+        for start, place, end in zip(starts, places, [*starts[1:], None], strict=True):
+            joined: list[Node] = []
+            for node in siblings[place + 1 : end]:
+                if is_advert(node) or is_blank(node):
+                    continue
+                # What follows the last record may be the rest of the page.
+                fits = any(step.matches(node) for step in after)
+                if end is None and (not fits or len(joined) >= longest):
+                    break
+                if fits:
+                    joined.append(node)
+            longest = max(longest, len(joined))
+            rows.append((*siblings[start : place + 1], *joined))
+    return rows

@@ -1,0 +1,105 @@
+"""Telling which record is which, from one snapshot to the next."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from showonce.page.snapshot import Node
+
+Roots = tuple[Node, ...]
+
+_INDEXES = ("aria-rowindex", "aria-posinset", "data-index", "data-item-index", "data-rowindex", "row-index")
+_ID_ATTRIBUTE = re.compile(r"data-(?:[\w-]+-)?(?:id|key|pk|sku|uid|uuid|slug)|row-id")
+# Ids that a framework counts up as it renders differ after each page load.
+_RENDER_ID = re.compile(r"^[:«_]r\w+[:»_]|^(?:ember|ext-gen|yui_|mui-|react-|radix-|headlessui-|ng-)")
+_DIGITS = re.compile(r"\d+")
+_SHIFT = re.compile(r"translateY\(\s*(-?[\d.]+)px|translate(?:3d)?\([^,]+,\s*(-?[\d.]+)px")
+_TOP = re.compile(r"(?:^|;)\s*top:\s*(-?[\d.]+)px")
+# A virtual list wraps its rows in a sizer and a mover, and a table adds two more levels.
+_SCROLLER_REACH = 5
+
+
+def keys_of(records: Sequence[Roots]) -> list[str | None]:
+    """A key for each record, from the first source that is unique in the list. None leaves it to the text.
+
+    Sources come in a fixed order, so that the choice stays the same while the list shrinks.
+    """
+    sources: tuple[Callable[[Roots], str | None], ...] = (_data_id, _box_value, _links, _element_id)
+    for source in sources:
+        keys = [source(roots) for roots in records]
+        known = [key for key in keys if key]
+        if 2 * len(known) > len(keys) and len(set(known)) == len(known) and not _counts_places(source, known):
+            return keys
+    return [None] * len(records)
+
+
+def _counts_places(source: Callable[[Roots], str | None], keys: list[str]) -> bool:
+    """Element ids such as row-0, row-1 are handed out anew on each page and after each deletion."""
+    if source is not _element_id:
+        return False
+    numbers = [int(found[-1]) for key in keys if (found := _DIGITS.findall(key))]
+    return len(numbers) == len(keys) and numbers[0] <= 2 and numbers[-1] - numbers[0] == len(keys) - 1
+
+
+def _inside(roots: Roots) -> Iterator[Node]:
+    return (node for root in roots for node in root.subtree())
+
+
+def _data_id(roots: Roots) -> str | None:
+    attrs = roots[0].attrs
+    return next((f"{n}={v}" for n, v in attrs.items() if v and _ID_ATTRIBUTE.fullmatch(n)), None)
+
+
+def _box_value(roots: Roots) -> str | None:
+    for node in _inside(roots):
+        if node.tag == "input" and node.input_type in ("checkbox", "radio"):
+            value = node.attrs.get("value", "on")
+            return None if value in ("on", "", "true") else f"value={value}"
+    return None
+
+
+def _links(roots: Roots) -> str | None:
+    """Its first link to another page. Later ones often lead to a category or an author."""
+    for node in _inside(roots):
+        href = node.attrs.get("href", "").strip()
+        if href and href != "#" and not href.startswith("javascript:"):
+            return node.address("href")
+    return None
+
+
+def _element_id(roots: Roots) -> str | None:
+    name = roots[0].attrs.get("id", "")
+    return f"id={name}" if name and not _RENDER_ID.search(name) else None
+
+
+def position_of(root: Node) -> float | None:
+    for node in (root, *root.children[:1]):
+        for name in _INDEXES:
+            if node.attrs.get(name, "").isdecimal():
+                return float(node.attrs[name])
+    inner = root
+    for _ in range(_SCROLLER_REACH):
+        outer = inner.parent
+        if outer is None or outer.tag in ("html", "body"):
+            break
+        if outer.scrolls:
+            return _offset(root, outer)
+        inner = outer
+    return _styled_offset(root)
+
+
+def _styled_offset(node: Node) -> float | None:
+    style = node.attrs.get("style", "")
+    found = _SHIFT.search(style) or _TOP.search(style)
+    return float(found[found.lastindex or 0]) if found else None
+
+
+def _offset(root: Node, scroller: Node) -> float | None:
+    """Boxes move as the content scrolls; the distance from the content's first box does not."""
+    styled = _styled_offset(root)
+    if styled is not None and root.parent is scroller:
+        return styled
+    start = next((child.box for child in scroller.children if child.box), None)
+    if root.box is None or start is None:
+        return styled
+    moved = _styled_offset(scroller.children[0]) or 0
+    return root.box.y - start.y + moved

@@ -1,0 +1,84 @@
+"""How alike two elements are built."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TypeVar
+
+from showonce.page.records.marks import class_names, classes_of, is_advert
+from showonce.page.records.reading import has_text
+from showonce.page.records.tables import cells_of, is_row
+from showonce.page.snapshot import Node
+
+# The start of an element shows its build; looking further would make large wrappers slow.
+LOOKED_AT = 60
+# Elements of one class may lack most fields and still be records. Others must be largely the same inside.
+ALIKE_IN_CLASS = 0.25
+ALIKE_UNNAMED = 0.45
+ALIKE_ACROSS_CLASSES = 0.7
+
+_PHRASING = frozenset(("b", "i", "em", "strong", "br", "sup", "sub", "u", "font", "wbr", "mark"))
+
+Item = TypeVar("Item")
+
+
+def sample(items: Sequence[Item], size: int) -> list[Item]:
+    """Some from the start, where alternating kinds both show, and some from all along the rest."""
+    if len(items) <= size:
+        return list(items)
+    start = size // 2
+    stride = (len(items) - 1 - start) / (size - start - 1)
+    return [*items[:start], *(items[start + round(n * stride)] for n in range(size - start))]
+
+
+@lru_cache(maxsize=4096)
+def _tokens(tag: str, written: str) -> tuple[str, ...]:
+    return (tag, *(f".{name}" for name in class_names(written)[:2]))
+
+
+class Builds:
+    """Compares elements, and remembers what it has seen of each."""
+
+    def __init__(self) -> None:
+        self._parts: dict[Node, frozenset[str]] = {}
+
+    def parts(self, node: Node) -> frozenset[str]:
+        """The tags and classes inside it."""
+        if node not in self._parts:
+            inside = node.document.nodes[node.index + 1 : min(node.end, node.index + 1 + LOOKED_AT)]
+            kinds = {(n.tag, n.attrs.get("class", "")) for n in inside if n.tag not in _PHRASING}
+            self._parts[node] = frozenset(token for kind in kinds for token in _tokens(*kind))
+        return self._parts[node]
+
+    def likeness(self, first: Node, second: Node) -> float:
+        """From 0 to 1. One that only lacks some of the other's parts is closer than one with others."""
+        mine, theirs = self.parts(first), self.parts(second)
+        if not mine or not theirs:
+            return float(mine == theirs)
+        shared = len(mine & theirs)
+        return (shared / min(len(mine), len(theirs)) + shared / max(len(mine), len(theirs))) / 2
+
+    def alike(self, first: Node, second: Node) -> bool:
+        """Whether they could be two records of one list."""
+        if first.tag != second.tag or is_advert(first) != is_advert(second):
+            return False
+        mine, theirs = set(classes_of(first)), set(classes_of(second))
+        if is_row(first):
+            few, many = sorted((len(cells_of(first)), len(cells_of(second))))
+            if few == 1 < many:
+                return False
+            if few == many > 2 or (few > 1 and mine == theirs):
+                return True
+        likeness = self.likeness(first, second)
+        if not self.parts(first) or not self.parts(second):
+            if mine and mine == theirs:
+                return has_text(first) == has_text(second) or likeness == 1
+            return likeness == 1 and (mine <= theirs or theirs <= mine) and bool(mine) == bool(theirs)
+        if mine & theirs and (mine <= theirs or theirs <= mine):
+            return likeness >= ALIKE_IN_CLASS
+        return likeness >= (ALIKE_UNNAMED if mine == theirs or mine & theirs else ALIKE_ACROSS_CLASSES)
+
+
+def texts_in(node: Node) -> list[Node]:
+    """The elements at its start that have text of their own."""
+    inside = node.document.nodes[node.index : min(node.end, node.index + LOOKED_AT)]
+    return [inner for inner in inside if has_text(inner)]

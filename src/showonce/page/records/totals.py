@@ -1,0 +1,117 @@
+"""The number of records that a page says its list has in all."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from showonce.page.records.reading import has_text
+from showonce.page.records.tables import is_row, table_around
+from showonce.page.records.view import Record
+from showonce.page.snapshot import Node, Snapshot, common_ancestor
+
+# The statement stands above or below the list, within this many levels and elements of it.
+REACH_LEVELS = 5
+REACH_ELEMENTS = 400
+LONGEST_STATEMENT = 160
+LARGEST_STATEMENT = 40
+
+_NUMBER = r"(?<![\d.,$€£#])(\d{1,3}(?:[,. ']\d{3})+|\d+)(?![.,]?\d|\s?[+%])"
+_OF = r"(?:of|out of|von|de|sur|di|van|av|af|z|из|/)"
+_RANGE = re.compile(
+    rf"{_NUMBER}\s*(?:[-–—]|to|through|bis|à|a|al|tot)\s*{_NUMBER}\s*(?:[^\W\d]+ )?\(?{_OF}\s*{_NUMBER}", re.I
+)
+_SHOWING = re.compile(rf"(?:showing|displaying|viewing|loaded) {_NUMBER} (?:\w+ )?{_OF} {_NUMBER}", re.I)
+_COUNTED = re.compile(rf"{_NUMBER} (?:(?:total|matching|search) )?([^\W\d]+)(?: ([^\W\d]+))?", re.I)
+_RESULT_WORDS = re.compile(
+    r"results?|rows?|records?|entries|matches|hits|treffer|ergebnisse|résultats?|resultados?|risultati|"
+    r"resultaten|результат\w*",
+    re.IGNORECASE,
+)
+_DOUBT = re.compile(
+    r"\b(?:about|around|approx\w*|over|more than|at least|up to|top|first|last|next|per|show|load|more|"
+    r"selected|select|cart|basket|bag|new|unread|deleted|added|updated|changed)\b|[~>]",
+    re.IGNORECASE,
+)
+_PAGES = re.compile(r"\b(?:pages?|seiten?|páginas?)\W*$", re.IGNORECASE)
+
+
+def stated_total(snapshot: Snapshot, records: Sequence[Record]) -> int | None:
+    """How many records the whole list has, by the page's own word. None unless that is clear.
+
+    A range ("1-20 of 134") counts if it is as long as the list at hand. A bare count ("250 invoices")
+    counts if it is the only one and is of results, or of the things that the page's title names.
+    """
+    if not records:
+        return None
+    declared = _declared(records)
+    if declared is not None:
+        return declared if declared >= len(records) else None
+    statements = list(_statements(records))
+    ranges = {total for text in statements for total in _ranges(text, len(records))}
+    if not ranges and any(_RANGE.search(text) for text in statements):
+        return None
+    totals = ranges or {total for text in statements for total in _counts(text, records)}
+    return totals.pop() if len(totals) == 1 and min(totals) >= len(records) else None
+
+
+def _number(text: str) -> int:
+    return int(re.sub(r"\D", "", text))
+
+
+def _declared(records: Sequence[Record]) -> int | None:
+    first, last = records[0].nodes[0], records[-1].nodes[0]
+    size = first.attrs.get("aria-setsize", "")
+    if size.isdecimal() and first.parent is last.parent:
+        return int(size)
+    table = table_around(first) if is_row(first) else None
+    count = table.attrs.get("aria-rowcount", "") if table else ""
+    if table is None or not count.isdecimal():
+        return None
+    # The count includes header and total rows. Where a page forgets them, ours is too low, which is safe.
+    layout = records[0].listing.tables.at(table)
+    return max(len(records), int(count) - sum(not layout.is_record(row) for row in layout.rows))
+
+
+def _statements(records: Sequence[Record]) -> Iterator[str]:
+    """The short visible lines around the list."""
+    first, last = records[0].nodes[0], records[-1].nodes[-1]
+    around = common_ancestor(first, last) or first
+    around = list(around.lineage())[: REACH_LEVELS + 2][-1]
+    nodes = first.document.nodes
+    before = nodes[max(around.index, first.index - REACH_ELEMENTS) : first.index]
+    after = nodes[last.end : min(around.end, last.end + REACH_ELEMENTS)]
+    lines: dict[Node, None] = {}
+    for node in (*before, *after):
+        if node.visible and has_text(node) and not node.holds(first):
+            line = next((up for up in node.lineage() if up.block), node)
+            if line.end - line.index > LARGEST_STATEMENT or line.holds(first):
+                line = node
+            if not any(up.tag in ("a", "button", "label", "aside") for up in node.lineage()):
+                lines[line] = None
+    return (line.text for line in lines if len(line.text) <= LONGEST_STATEMENT)
+
+
+def _ranges(text: str, shown: int) -> Iterator[int]:
+    for found in _RANGE.finditer(text):
+        start, end, total = map(_number, found.groups())
+        if shown in (end - start + 1, end) and end <= total and not _PAGES.search(text[: found.start()]):
+            yield total
+    for found in _SHOWING.finditer(text):
+        if _number(found[1]) == shown:
+            yield _number(found[2])
+
+
+def _counts(text: str, records: Sequence[Record]) -> Iterator[int]:
+    if _DOUBT.search(text.replace("Show all", "")):
+        return
+    document = records[0].nodes[0].document
+    subject = " ".join([document.title, *(node.text for node in document.nodes if node.tag == "h1")]).lower()
+    named = {word.rstrip("s") for word in re.findall(r"[^\W\d]{3,}", subject.replace(text.lower(), ""))}
+    for found in _COUNTED.finditer(text):
+        noun = found[2].lower()
+        plural = noun.endswith("s") and noun != "pages"
+        stem = re.sub(r"ies$", "y", noun).rstrip("s")
+        whole = found.start() == 0 and len(text) - found.end(2) <= len(" in total")
+        if _RESULT_WORDS.fullmatch(noun) or (
+            plural and stem in named and (whole or not found[3] or found[3] == "Show")
+        ):
+            yield _number(found[1])

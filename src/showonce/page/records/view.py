@@ -1,0 +1,71 @@
+"""A record, and what the records of one list share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from showonce.page.records.identity import keys_of, position_of
+from showonce.page.records.marks import class_names
+from showonce.page.records.reading import text_of
+from showonce.page.records.tables import Tables
+from showonce.page.snapshot import Node
+
+
+class Listing:
+    """Facts about a whole list, worked out once and only when a record is asked for them."""
+
+    def __init__(self, roots: Iterable[tuple[Node, ...]], tables: Tables) -> None:
+        self.records = [Record(nodes, self, number) for number, nodes in enumerate(roots)]
+        self.tables = tables
+
+    @cached_property
+    def keys(self) -> list[str | None]:
+        return keys_of([record.nodes for record in self.records])
+
+    @cached_property
+    def classes(self) -> frozenset[str]:
+        """Every class in the list's document."""
+        nodes = self.records[0].nodes[0].document.nodes
+        written = {node.attrs.get("class", "") for node in nodes}
+        return frozenset(name for text in written for name in class_names(text))
+
+
+class Record:
+    """One entry of a list: a table row, a card, or several siblings that belong together."""
+
+    __slots__ = ("_number", "listing", "nodes")
+
+    def __init__(self, nodes: tuple[Node, ...], listing: Listing, number: int) -> None:
+        self.nodes = nodes
+        self.listing = listing
+        self._number = number
+
+    def __repr__(self) -> str:
+        return f"<Record {self.text[:60]!r}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Record) and self.nodes == other.nodes
+
+    def __hash__(self) -> int:
+        return hash(self.nodes)
+
+    def holds(self, node: Node) -> bool:
+        return any(root.holds(node) for root in self.nodes)
+
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, map(text_of, self.nodes)))
+
+    @property
+    def key(self) -> str:
+        """What identifies it while the list shrinks, reorders or scrolls, and after a page load.
+
+        Records that are equal in every way share a key.
+        """
+        return self.listing.keys[self._number] or self.text
+
+    @property
+    def position(self) -> float | None:
+        """Its place in the whole of a list that is only partly in the page. None in an ordinary list."""
+        return position_of(self.nodes[0])

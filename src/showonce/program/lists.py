@@ -1,0 +1,65 @@
+"""How a program finds the records of a list, and the fields of a record, again.
+
+Elements are named by paths that read like CSS: `div.card > span.price`, `ul#results li`,
+`span[itemprop=name]`. `span:2/3` is the second of three such siblings, and `span.` is a span without a class.
+"""
+
+from pydantic import Field
+
+from showonce.program.base import Part
+
+
+class ListShape(Part):
+    """A list's place and the build of its records, without any of their data.
+
+    ```yaml
+    inside: div#content ul.products
+    item: "> li.product"
+    has: [h3.name, span.price]
+    ```
+    """
+
+    inside: str = ""
+    """The element around all records. Empty for the outer record of a nested list."""
+    item: str
+    """From there to the main element of each record."""
+    columns: tuple[str, ...] = ()
+    """A table's headings, which tell it from the page's other tables."""
+    under: str | None = None
+    """The heading above the list, where the page has several lists that are built alike."""
+    nth: int | None = Field(default=None, ge=1)
+    """Which of those lists it is, where no heading tells them apart."""
+    in_frame: bool = False
+    has: tuple[str, ...] = ()
+    """Elements that a record typically holds. They tell it from adverts and dividers."""
+    needs: int = Field(default=1, ge=0)
+    """How many of them a record holds at least."""
+    cells: int = Field(default=0, ge=0)
+    """How many cells a table row has at least."""
+    unless: tuple[str, ...] = ()
+    """An item that is or holds one of these is no record."""
+    before: tuple[str, ...] = ()
+    """Siblings in front of the main element that belong to the record."""
+    after: tuple[str, ...] = ()
+    """Siblings behind it that do."""
+    every: int = Field(default=1, ge=1)
+    """In a grid of cells without row elements, how many items make one record."""
+    skip_first: int = Field(default=0, ge=0)
+    skip_last: int = Field(default=0, ge=0)
+    filtered: bool = False
+    """Hidden records were hidden by a filter, and are left out."""
+
+
+class FieldPath(Part):
+    """One element of a record or of a detail page. With nothing set, it is the record's own element."""
+
+    column: str | int | None = None
+    """A table cell, by its heading or else by its place, counted from 1."""
+    label: str | None = None
+    """The constant words that stand before the value, or at its start."""
+    field: str | None = None
+    """A form field, by its label."""
+    at: str = ""
+    """The way to the element from the cell, the labelled element or the record."""
+    like: str | None = None
+    """The sort of text it holds, to find it among look-alikes when one of them is missing."""
