@@ -76,6 +76,7 @@ def find_pager(snapshot: Snapshot, *, near: Sequence[Node] = ()) -> Pager | None
                 score = BARE_NUMBER + (0 if row.element.visible else HIDDEN)
                 leads.append(_Lead(score, row.following or row.element, "number", row.following is None))
     leads = [lead for lead in leads if lead.score >= ENOUGH]
+    leads = [lead for lead in leads if not _is_aside(lead.node, near)]
     if near:
         leads = _of_this_list(leads, near)
     best = max(leads, key=lambda lead: (lead.score, not lead.ended, lead.node.index), default=None)
@@ -90,8 +91,16 @@ def _outside(nodes: list[Node], records: Sequence[Node]) -> Iterator[Node]:
     yield from nodes[start:]
 
 
+def _is_aside(node: Node, near: Sequence[Node]) -> bool:
+    """Side bars have "show more" for their filters and widgets."""
+    aside = (up for up in node.ancestors() if up.tag == "aside" or up.role == "complementary")
+    return any(not near or not up.holds(near[0]) for up in aside)
+
+
 def _of_this_list(leads: list[_Lead], near: Sequence[Node]) -> list[_Lead]:
     """Where the page has several pagers, the list's own shares the smallest element with it."""
+    # Above the list, "show more" opens a description or a filter.
+    leads = [lead for lead in leads if lead.kind != "more" or lead.node.index > near[0].index]
     line = list(near[-1].ancestors())
     levels = [next(n for n, up in enumerate(line) if up.holds(lead.node)) for lead in leads]
     closest = min(levels, default=0)
@@ -129,6 +138,10 @@ def _lead(node: Node, rows: list[Numbers]) -> _Lead | None:
     said = [words.meaning(phrase) for phrase in (text, *hints)]
     if "back" in said or "other" in said:
         return None
+    address = _address(node)
+    row = next((row for row in rows if row.is_beside(node)), None)
+    number = row.number_at(address) if row else None
+    following = row is not None and row.current is not None and number == row.current + 1
     kind: Kind = "next"
     if "next page" in said or "next" in node.attrs.get("rel", "").lower().split():
         score = SAYS_NEXT_PAGE
@@ -139,22 +152,32 @@ def _lead(node: Node, rows: list[Numbers]) -> _Lead | None:
     elif words.BACK_NAME.search(names) and not words.NEXT_NAME.search(names):
         return None
     elif words.NEXT_NAME.search(names):
+        # Themes reuse the class for "show all". Unknown words count only where the numbers agree.
+        if (
+            row is not None
+            and row.current is not None
+            and address
+            and not following
+            and said[0] is None
+            and any(map(str.isalpha, text))
+        ):
+            return None
         score = NAMED_NEXT
     elif "arrow" in said or (not text and words.ARROW_NAME.search(names)):
         score = ARROW
     elif "double arrow" in said:
         score = LAST_ARROW
     elif "just more" in said:
-        score, kind = ARROW, "more"
+        score, kind = ARROW, "next" if address else "more"
+    elif following and not any(map(str.isdigit, text)):
+        score = LAST_ARROW
     else:
         return None
 
     around = list(node.lineage())[: REACH + 1]
     around = [up for up in around if up.tag not in ("html", "body")]
     context = " ".join(f"{_names(up)} {up.attrs.get('aria-label', '').lower()}" for up in around)
-    address = _address(node)
     paged = bool(address and words.PAGED_ADDRESS.search(address))
-    row = next((row for row in rows if row.is_beside(node)), None)
     if words.NOT_A_PAGER.search(context) and not paged and row is None:
         return None
     score += IN_PAGER if row is not None or words.PAGER_NAME.search(context) else 0
@@ -162,8 +185,7 @@ def _lead(node: Node, rows: list[Numbers]) -> _Lead | None:
     score += 0 if node.visible else HIDDEN
     ended = _is_disabled(node, wrappers) or (not node.visible and kind == "more")
     if row is not None and row.current is not None:
-        number = row.number_at(address)
-        if number == row.current + 1:
+        if following:
             score += LEADS_TO_FOLLOWING
         elif number is not None and number > row.current:
             score += LEADS_ELSEWHERE

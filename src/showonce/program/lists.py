@@ -4,9 +4,13 @@ Elements are named by paths that read like CSS: `div.card > span.price`, `ul#res
 `span[itemprop=name]`. `span:2/3` is the second of three such siblings, and `span.` is a span without a class.
 """
 
+from typing import Literal
+
 from pydantic import Field
 
 from showonce.program.base import Part
+
+KeySource = Literal["data id", "box", "link", "id", "links", "text"]
 
 
 class ListShape(Part):
@@ -28,7 +32,8 @@ class ListShape(Part):
     under: str | None = None
     """The heading above the list, where the page has several lists that are built alike."""
     nth: int | None = Field(default=None, ge=1)
-    """Which of those lists it is, where no heading tells them apart."""
+    of: int | None = Field(default=None, ge=1)
+    """Which of how many such lists it is, for when the heading does not tell."""
     in_frame: bool = False
     has: tuple[str, ...] = ()
     """Elements that a record typically holds. They tell it from adverts and dividers."""
@@ -46,6 +51,8 @@ class ListShape(Part):
     """In a grid of cells without row elements, how many items make one record."""
     skip_first: int = Field(default=0, ge=0)
     skip_last: int = Field(default=0, ge=0)
+    known_by: KeySource = "text"
+    """What identifies a record. It is settled once, so that keys stay the same while the list shrinks."""
     filtered: bool = False
     """Hidden records were hidden by a filter, and are left out."""
 
@@ -61,5 +68,7 @@ class FieldPath(Part):
     """A form field, by its label."""
     at: str = ""
     """The way to the element from the cell, the labelled element or the record."""
+    otherwise: str | None = None
+    """The way without generated class names, for when a new release of the site has changed them."""
     like: str | None = None
     """The sort of text it holds, to find it among look-alikes when one of them is missing."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -13,7 +14,7 @@ from showonce.page.records.tables import Tables, is_row, table_around
 from showonce.page.snapshot import Node
 
 # Lists come in grid rows, tabs or panels that are each a few wrappers deep.
-GROUP_DEPTH = 7
+GROUP_DEPTH = 12
 # How many elements of a list are compared in full. The shape made from them then judges all.
 COMPARED = 12
 # And how many more for having classes that none of those has.
@@ -46,12 +47,12 @@ def candidates_at(
         inside = any(top.holds(container) for top in tops)
         if not inside and root not in tops:
             return
-        if depth > GROUP_DEPTH and all(map(container.holds, include)) and not include:
+        if depth > GROUP_DEPTH and not include:
             return
         peers = _peers(root, container, builds) if inside else [top for top in tops if top.tag == root.tag]
         peers = _with_included(peers, root, container, include)
         # Where each group holds one peer, the groups are the records.
-        grouped = not known or len({peer.parent for peer in peers}) < len(peers)
+        grouped = not known or bool(include) or len({peer.parent for peer in peers}) < len(peers)
         if len(peers) > known and grouped:
             candidate = _judged(root, container, peers, include, builds, tables)
             if not known or any(not _within(member, root, container) for member in candidate.members):
@@ -136,5 +137,16 @@ def _judged(
         typical = max(members[1:], key=lambda member: len(builds.parts(member)))
         members += [other for other in others if builds.alike(typical, other)]
         others = [other for other in others if other not in members]
-    lines = {tuple(classes_of(up) for up in line_to(m, container)[:-1]) for m in members if m.visible}
-    return Candidate(root, container, members, others, exact_groups=len(lines) <= 1)
+    return Candidate(root, container, members, others, exact_groups=_groups_agree(members, container))
+
+
+def _groups_agree(members: list[Node], container: Node) -> bool:
+    """False for two groups that differ in their classes, as a page's main column and side bar do."""
+    shown = {member.parent: line_to(member, container)[:-1] for member in members if member.visible}
+    if len(shown) != 2:
+        return True
+    widths = {parent.box.width if parent and parent.box else 0 for parent in shown}
+    wrappers = {tuple(name for up in line for name in classes_of(up)) for line in shown.values()}
+    return len(wrappers) == 1 or (
+        len(widths) == 1 and len({re.sub(r"\d", "", str(w)) for w in wrappers}) == 1
+    )

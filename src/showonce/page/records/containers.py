@@ -1,9 +1,10 @@
 """Describing the element around a list, and finding it on another page of the same template."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from showonce.page.records.likeness import texts_in
 from showonce.page.records.marks import classes_of
 from showonce.page.records.paths import Path, Step, landmark_step, line_to, parse, select, write
 from showonce.page.records.reading import text_of
@@ -26,13 +27,17 @@ _COUNT = re.compile(r"\s*\(?\d[\d,.]*\)?\s*$")
 
 
 def describe_container(
-    container: Node, tops: Sequence[Node], columns: tuple[str, ...], tables: Tables
+    container: Node,
+    tops: Sequence[Node],
+    columns: tuple[str, ...],
+    tables: Tables,
+    has_records: Callable[[Node], bool],
 ) -> dict[str, Any]:
     """The fields of a shape that lead from `tops` to this element and to no other."""
     top = next(top for top in tops if top.holds(container))
     line = line_to(container, top.parent)
     if top.parent is not None and len(tops) == 1 and container is top:
-        return {"inside": "> *"}
+        return {"inside": f"> {top.tag}"}
     # The outer record's own classes vary from one record to the next.
     steps = [Step(top.tag), *map(landmark_step, line[1:])]
     path: Path = (steps[-1],)
@@ -51,12 +56,12 @@ def describe_container(
         adjacent = False
     rivals = _with_columns(select(path, tops), columns, tables) if len(rivals) > 1 else rivals
     place: dict[str, Any] = {"inside": write(path)}
-    if len(rivals) > 1 and container in rivals:
+    # A rival that is full of other things will never be mistaken for the list. An empty one may fill up.
+    if any(r is not container and (len(texts_in(r)) <= 1 or has_records(r)) for r in rivals):
+        place |= {"nth": rivals.index(container) + 1, "of": len(rivals)}
         heading = heading_above(container)
         if heading and sum(heading_above(rival) == heading for rival in rivals) == 1:
             place["under"] = heading
-        else:
-            place["nth"] = rivals.index(container) + 1
     return place
 
 
@@ -70,9 +75,12 @@ def find_containers(shape: ListShape, tops: Sequence[Node], tables: Tables, *, l
         if not shape.columns:
             found = [node for node in found if _ends_with(path, node, loosely=True)]
     found = _with_columns(found, shape.columns, tables)
-    if shape.under is not None:
-        return [node for node in found if fold(heading_above(node)) == fold(shape.under)]
-    return found if shape.nth is None else found[shape.nth - 1 : shape.nth]
+    headed = [node for node in found if shape.under and fold(heading_above(node)) == fold(shape.under)]
+    if headed or shape.nth is None:
+        return headed or found
+    # A heading may hold the words that were searched for. Counting is safe while no list has gone.
+    countable = len(found) == shape.of or (not shape.under and len(found) > (shape.of or 0))
+    return found[shape.nth - 1 : shape.nth] if countable else []
 
 
 def _with_columns(nodes: list[Node], columns: tuple[str, ...], tables: Tables) -> list[Node]:

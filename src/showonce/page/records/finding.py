@@ -1,28 +1,20 @@
 """Finding the records that a shape describes."""
 
-import re
 from collections.abc import Sequence
 from itertools import groupby
 
 from showonce.page.records.containers import find_containers
+from showonce.page.records.emptiness import is_empty_list, says_no_results
 from showonce.page.records.folding import wanted
 from showonce.page.records.marks import is_advert, names_advert
 from showonce.page.records.paths import Path, Step, descendants, outermost, parse, select
-from showonce.page.records.reading import has_text, is_blank, text_of
+from showonce.page.records.reading import is_blank
 from showonce.page.records.tables import Tables, cells_of
 from showonce.page.records.view import Listing, Record
 from showonce.page.snapshot import Node, Snapshot
 from showonce.program.lists import ListShape
 
 Roots = tuple[Node, ...]
-
-_LIST_TAGS = ("ul", "ol", "dl", "table", "tbody")
-_NO_RESULTS = re.compile(
-    r"\b(?:no|0|zero) (?:\w+ )?(?:results?|matches|records|rows|hits)\b|\bno (?:\w+ ){1,3}(?:found|match)"
-    r"|\bnothing (?:was )?(?:found|match)|\bdid(?: not|n.t) match any|\bkeine (?:treffer|ergebnisse)"
-    r"|\baucun résultat|\b(?:sin|no hay) resultados|\bnessun risultato|\bgeen resultaten|ничего не найдено",
-    re.IGNORECASE,
-)
 
 
 def find_records(
@@ -35,22 +27,22 @@ def find_records(
     """
     tables = Tables()
     places = [list(scope)] if scope is not None else _documents(snapshot, shape)
-    empty = False
     for loosely in (False, True):
+        empty = False
         for tops in places:
             if not shape.inside:
-                return Listing(gather(shape, tops, tables), tables).records
+                return Listing(gather(shape, tops, tables), tables, shape.known_by).records
             containers = find_containers(shape, tops, tables, loosely=loosely)
             roots = _from_containers(shape, containers, tables)
             if roots is None:
                 return None
             if roots:
-                return Listing(roots, tables).records
-            empty = empty or any(_is_empty_list(shape, container) for container in containers)
+                return Listing(roots, tables, shape.known_by).records
+            empty = empty or any(is_empty_list(shape, container, tables) for container in containers)
         if empty:
             return []
     # An outer record without the inner list simply has no such items.
-    return [] if scope is not None or any(_says_no_results(tops[0]) for tops in places) else None
+    return [] if scope is not None or any(says_no_results(tops[0]) for tops in places) else None
 
 
 def _documents(snapshot: Snapshot, shape: ListShape) -> list[list[Node]]:
@@ -66,23 +58,6 @@ def _from_containers(shape: ListShape, containers: list[Node], tables: Tables) -
     if len({c.parent and (c.parent.parent or c.parent) for c in kept}) > 1:
         return None
     return [roots for container in kept for roots in filled[container]]
-
-
-def _is_empty_list(shape: ListShape, container: Node) -> bool:
-    """Whether finding no records in it means that there are none, and not that they are built otherwise."""
-    filled = [n for n in container.children if n.visible and n.tag not in ("thead", "caption", "tfoot")]
-    if len(filled) == 1 and filled[0].tag == "tbody":
-        filled = filled[0].children
-    if any(not item.visible for item in select(parse(shape.item), container.children)):
-        return True
-    if container.tag in _LIST_TAGS or parse(shape.inside)[-1].named:
-        # There may be a header, and a line that says there is nothing.
-        return sum(not is_blank(node) for node in filled) <= 2
-    return not filled
-
-
-def _says_no_results(top: Node) -> bool:
-    return any(n.visible and has_text(n) and _NO_RESULTS.search(text_of(n)) for n in top.subtree())
 
 
 def gather(shape: ListShape, tops: Sequence[Node], tables: Tables) -> list[Roots]:

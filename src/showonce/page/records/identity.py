@@ -1,9 +1,11 @@
 """Telling which record is which, from one snapshot to the next."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from showonce.page.snapshot import Node
+from showonce.program.lists import KeySource
 
 Roots = tuple[Node, ...]
 
@@ -18,26 +20,30 @@ _TOP = re.compile(r"(?:^|;)\s*top:\s*(-?[\d.]+)px")
 _SCROLLER_REACH = 5
 
 
-def keys_of(records: Sequence[Roots]) -> list[str | None]:
-    """A key for each record, from the first source that is unique in the list. None leaves it to the text.
+def key_source(records: Sequence[Roots]) -> KeySource:
+    """The first source of keys that most of these records have, each with a value of its own."""
+    for name, source in _SOURCES.items():
+        keys = [key for key in map(source, records) if key]
+        if (
+            2 * len(keys) > len(records)
+            and len(set(keys)) == len(keys)
+            and not (name == "id" and _count_up(keys))
+        ):
+            return name
+    return "text"
 
-    Sources come in a fixed order, so that the choice stays the same while the list shrinks.
-    """
-    sources: tuple[Callable[[Roots], str | None], ...] = (_data_id, _box_value, _links, _element_id)
-    for source in sources:
-        keys = [source(roots) for roots in records]
-        known = [key for key in keys if key]
-        if 2 * len(known) > len(keys) and len(set(known)) == len(known) and not _counts_places(source, known):
-            return keys
-    return [None] * len(records)
+
+def keys_of(records: Sequence[Roots], source: KeySource) -> list[str | None]:
+    """A key for each record. None where it has none of its own, which leaves it to the text."""
+    keys = [_SOURCES[source](roots) if source in _SOURCES else None for roots in records]
+    counts = Counter(keys)
+    return [key if counts[key] == 1 else None for key in keys]
 
 
-def _counts_places(source: Callable[[Roots], str | None], keys: list[str]) -> bool:
-    """Element ids such as row-0, row-1 are handed out anew on each page and after each deletion."""
-    if source is not _element_id:
-        return False
-    numbers = [int(found[-1]) for key in keys if (found := _DIGITS.findall(key))]
-    return len(numbers) == len(keys) and numbers[0] <= 2 and numbers[-1] - numbers[0] == len(keys) - 1
+def _count_up(ids: list[str]) -> bool:
+    """Ids such as row-0, row-1 are handed out anew on each page and after each deletion."""
+    numbers = [int(found[-1]) for name in ids if (found := _DIGITS.findall(name))]
+    return len(numbers) == len(ids) and numbers[0] <= 2 and numbers == sorted(numbers)
 
 
 def _inside(roots: Roots) -> Iterator[Node]:
@@ -57,18 +63,35 @@ def _box_value(roots: Roots) -> str | None:
     return None
 
 
-def _links(roots: Roots) -> str | None:
-    """Its first link to another page. Later ones often lead to a category or an author."""
+def _leaving(roots: Roots) -> Iterator[Node]:
     for node in _inside(roots):
         href = node.attrs.get("href", "").strip()
         if href and href != "#" and not href.startswith("javascript:"):
-            return node.address("href")
-    return None
+            yield node
+
+
+def _link(roots: Roots) -> str | None:
+    """Its first link with words. Icons stand for actions, and later links for a category or an author."""
+    link = next((node for node in _leaving(roots) if node.content), None)
+    return link.address("href") if link else None
+
+
+def _links(roots: Roots) -> str | None:
+    return " ".join(dict.fromkeys(node.address("href") for node in _leaving(roots))) or None
 
 
 def _element_id(roots: Roots) -> str | None:
     name = roots[0].attrs.get("id", "")
     return f"id={name}" if name and not _RENDER_ID.search(name) else None
+
+
+_SOURCES: dict[KeySource, Callable[[Roots], str | None]] = {
+    "data id": _data_id,
+    "box": _box_value,
+    "link": _link,
+    "id": _element_id,
+    "links": _links,
+}
 
 
 def position_of(root: Node) -> float | None:

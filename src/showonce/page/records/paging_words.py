@@ -32,11 +32,11 @@ _MEANINGS = {
         r"|pokaż więcej|(?:показать|загрузить) (?:ещ[её]|больше)(?: \w+){0,2}"
         r"|加载更多|查看更多|もっと見る|더 ?보기"
     ),
-    "just more": "more|mehr|plus|más|mais|ещ[её]|更多",
+    "just more": r"more(?: \w+){0,2}|mehr|plus|más|mais|ещ[её]|更多|continued?",
     "back": r"(?:go to )?(?:prev|previous|back|first|last|newer|end|"
     r"zurück|letzte|précédente?|dernière|anterior|"
     r"última|назад|последняя|предыдущая|末页|尾页|上一页)(?: \w+){0,2}",
-    "other": r"next (?:article|post|story|slide|image|photo|picture|video|month|year|week|day|step|product|"
+    "other": r".*next (?:article|post|story|slide|image|photo|picture|video|month|year|week|day|step|product|"
     r"chapter|question|track|item)\b.*",
 }
 _PATTERNS = {name: re.compile(pattern) for name, pattern in _MEANINGS.items()}

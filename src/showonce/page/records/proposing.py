@@ -9,19 +9,22 @@ from typing import Any
 from showonce.page.records.candidates import Candidate, candidates_at
 from showonce.page.records.containers import describe_container
 from showonce.page.records.finding import gather
-from showonce.page.records.likeness import Builds
+from showonce.page.records.identity import key_source
+from showonce.page.records.likeness import Builds, sample
 from showonce.page.records.marks import classes_of
 from showonce.page.records.paths import parse, select
 from showonce.page.records.ranking import Option, ranked
 from showonce.page.records.shaping import item_fields
-from showonce.page.records.spans import span_of
+from showonce.page.records.spans import lines_of, span_of
 from showonce.page.records.tables import Tables, is_cell, is_row, table_around
 from showonce.page.records.view import Listing, Record
 from showonce.page.snapshot import Node, Snapshot
 from showonce.program.lists import ListShape
 
 # Nobody leafs through more.
-MOST_PROPOSALS = 6
+MOST_PROPOSALS = 4
+# A link or id that is not a record's own repeats within this many.
+KEYS_COMPARED = 12
 
 _ITEM_WORDS = ("item", "result", "card", "row", "entry", "product", "post", "record", "hit")
 
@@ -61,10 +64,8 @@ def propose_lists(
         options.setdefault(tuple(roots[0] for roots in option.rows), (option, shape))
     shapes = {id(option): shape for option, shape in options.values()}
     order = ranked([option for option, _ in options.values()], picked[0], search.builds, search.tables)
-    return [
-        Proposal(search.placed(shapes[id(option)], option), Listing(option.rows, search.tables).records)
-        for option in order[:MOST_PROPOSALS]
-    ]
+    placed = [(search.placed(shapes[id(option)], option), option.rows) for option in order[:MOST_PROPOSALS]]
+    return [Proposal(shape, Listing(rows, search.tables, shape.known_by).records) for shape, rows in placed]
 
 
 def _without_shared_cells(picked: Sequence[Node]) -> Sequence[Node]:
@@ -108,17 +109,28 @@ class _Search:
             shape = ListShape(**fields, filtered=self.filtered)
             rows = gather(shape, self._children(candidate), self.tables)
             beside = [node for node in self.picked if not root.holds(node)]
+            lines = lines_of([roots[0] for roots in rows], beside)
+            if lines is not None:
+                lined = shape.model_copy(update={"every": lines.cells, "skip_first": int(lines.header)})
+                yield from self._option(
+                    candidate, lined, gather(lined, self._children(candidate), self.tables)
+                )
             span = span_of(root, [roots[0] for roots in rows], beside)
             if span.opener is not None and not reopened:
                 yield from self._options_at(span.opener, reopened=True)
             if span.before or span.after:
                 shape = shape.model_copy(update={"before": span.before, "after": span.after})
                 rows = gather(shape, self._children(candidate), self.tables)
-            if self.exclude:
-                shape, rows = self._trimmed(shape, rows)
-            own = next((roots for roots in rows if root in roots), None)
-            if own is not None and self._allows(rows, own):
-                yield Option(candidate, rows, own), shape
+            yield from self._option(candidate, shape, rows)
+
+    def _option(
+        self, candidate: Candidate, shape: ListShape, rows: list[tuple[Node, ...]]
+    ) -> Iterator[tuple[Option, ListShape]]:
+        if self.exclude:
+            shape, rows = self._trimmed(shape, rows)
+        own = next((roots for roots in rows if candidate.root in roots), None)
+        if own is not None and self._allows(rows, own):
+            yield Option(candidate, rows, own, lined=shape.every > 1), shape
 
     def _children(self, candidate: Candidate) -> Sequence[Node]:
         return self.tops if candidate.root in self.tops else candidate.container.children
@@ -145,7 +157,7 @@ class _Search:
         if True not in kept:
             return shape, rows
         first, last = kept.index(True), kept[::-1].index(True)
-        return shape.model_copy(update={"skip_first": first, "skip_last": last}), rows[
+        return shape.model_copy(update={"skip_first": shape.skip_first + first, "skip_last": last}), rows[
             first : len(rows) - last
         ]
 
@@ -162,12 +174,19 @@ class _Search:
     def placed(self, shape: ListShape, option: Option) -> ListShape:
         """The shape, with the way to its container."""
         root, container = option.candidate.root, option.candidate.container
+        shape = shape.model_copy(update={"known_by": key_source(sample(option.rows, KEYS_COMPARED))})
         if root in self.tops:
             return shape
         columns: tuple[str, ...] = ()
         if is_row(root) and table_around(root) is container:
             columns = tuple(filter(None, self.tables.at(container).headings))
-        place = describe_container(container, self.tops, columns, self.tables)
+        place = describe_container(
+            container,
+            self.tops,
+            columns,
+            self.tables,
+            lambda rival: bool(gather(shape, rival.children, self.tables)),
+        )
         in_frame = self.tops[0].parent is None and root.document.frame is not None
         return shape.model_copy(update={**place, "columns": columns, "in_frame": in_frame})
 

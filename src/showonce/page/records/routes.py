@@ -1,20 +1,36 @@
 """The way from a record to one of its elements: the candidates, and following one in another record."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from showonce.page.records.marks import classes_of, is_generated, is_stable, naming_attribute
-from showonce.page.records.paths import Path, Step, descendants, line_to
+from showonce.page.records.alignment import Columns
+from showonce.page.records.marks import classes_of, is_generated, is_stable, names_tone, naming_attribute
+from showonce.page.records.paths import Path, Step, descendants, line_to, write
 from showonce.page.records.reading import sort_of, text_of
 from showonce.page.snapshot import Node
+from showonce.program.lists import FieldPath
 
 # Each class of an element is tried as its name, up to this many.
 TRIED_CLASSES = 5
+# A path gains a point for each record in which it finds one element. Finding two shows that it does not
+# name the field, and costs more. Counting siblings only loses a tie.
+AMBIGUOUS = 2.0
+COUNTED = 0.5
 
-_GENERIC_TAGS = ("div", "span", "p", "li", "td", "dd", "font")
+# These say too little alone: on another page, a record's only link may be another link.
+_GENERIC_TAGS = ("div", "span", "p", "li", "td", "dd", "font", "a", "img", "b", "i", "strong", "em")
 
 
-def follow(path: Path, tops: Sequence[Node], like: str | None = None) -> list[Node]:
-    """What the path reaches from `tops`. Unlike `select`, it heeds places among siblings."""
+def follow(
+    path: Path,
+    tops: Sequence[Node],
+    like: str | None = None,
+    columns: Callable[[Path], Columns] | None = None,
+) -> list[Node]:
+    """What the path reaches from `tops`. Unlike `select`, it heeds places among siblings.
+
+    Only a full set of look-alikes can be counted. In any other, the list's `columns` decide, or else
+    the sort of text that the element is `like`.
+    """
     groups: list[Sequence[Node]] = [tops]
     found: list[Node] = []
     for number, step in enumerate(path):
@@ -23,24 +39,38 @@ def follow(path: Path, tops: Sequence[Node], like: str | None = None) -> list[No
         elif not step.child:
             groups = [top.subtree() for top in tops]
         found = []
+        tag = step.tag
         for group in groups:
-            matches = [node for node in group if step.matches(node)]
-            found += _at_place(matches, step.place, like, path[number + 1 :]) if step.place else matches
+            matches = [node for node in group if (node.tag == tag or tag == "*") and step.matches(node)]
+            if step.place and matches:
+                chosen = None
+                if columns and len(matches) != step.place[1]:
+                    chosen = columns(path[: number + 1]).choose(matches, step.place[0] - 1)
+                matches = (
+                    _at_place(matches, step.place, like, path[number + 1 :]) if chosen is None else chosen
+                )
+            found += matches
     return list(dict.fromkeys(found)) if len(found) > 1 else found
 
 
+def only(found: list[Node]) -> Node | None:
+    """The one match, or the one that is shown."""
+    if len(found) > 1:
+        found = [node for node in found if node.visible] or found
+    return found[0] if len(found) == 1 else None
+
+
 def _at_place(matches: list[Node], place: tuple[int, int], like: str | None, rest: Path) -> list[Node]:
-    """Only a full set of look-alikes can be counted. In any other, what they hold must decide."""
     nth, usual = place
     if len(matches) == usual and (like is None or _holds(matches[nth - 1], rest, like)):
         return [matches[nth - 1]]
     fitting = [match for match in matches if _holds(match, rest, like)]
     if len(matches) == usual:
         return fitting if len(fitting) == 1 else [matches[nth - 1]]
-    if like is not None or (rest and len(fitting) == 1):
-        return fitting if len(fitting) == 1 else fitting[:1] if nth == 1 else []
+    if len(fitting) == 1 and (like is not None or rest):
+        return fitting
     # Nothing tells them apart. Optional parts tend to come last, so only the first is still safe.
-    return matches[:1] if nth == 1 else []
+    return matches[:1] if nth == 1 and matches[0] in fitting else []
 
 
 def _holds(node: Node, rest: Path, like: str | None) -> bool:
@@ -58,32 +88,74 @@ def names_of(node: Node, *, once: bool) -> list[Step]:
     attribute = naming_attribute(node)
     if attribute:
         steps.append(Step(node.tag, attribute=attribute))
-    classes = sorted(classes_of(node), key=is_generated)[:TRIED_CLASSES]
+    classes = sorted(classes_of(node), key=lambda name: (is_generated(name), names_tone(name)))[
+        :TRIED_CLASSES
+    ]
     steps += [Step(node.tag, classes=(name,)) for name in classes]
     if len(classes) > 1:
         steps.append(Step(node.tag, classes=tuple(classes)))
     return steps
 
 
-def routes(
-    node: Node, tops: Sequence[Node], peers: Sequence[Sequence[Node]], *, once: bool
-) -> Iterator[Path]:
-    """Paths that may reach the element from `tops`, the shortest and most lasting first.
+def best_route(
+    node: Node, tops: Sequence[Node], peers: Sequence[Sequence[Node]], *, once: bool = False
+) -> FieldPath:
+    """The path that finds this element here, and one element in the most other records.
 
     `peers` are the tops of other records, which show the classes that are part of the template.
     """
+    best: tuple[float, Path, str | None] | None = None
+    for path in _routes(node, tops, peers, once=once):
+        like = _like(path, node, tops)
+        if follow(path, tops, like) != [node]:
+            continue
+        found = [follow(path, group, like) for group in peers]
+        merit = sum(len(nodes) == 1 for nodes in found) - AMBIGUOUS * sum(len(nodes) > 1 for nodes in found)
+        merit -= COUNTED * any(step.place for step in path)
+        if best is None or merit > best[0]:
+            best = merit, path, like
+            if merit == len(peers):
+                break
+    assert best is not None, "the exact path always leads to the element"
+    _, path, like = best
+    if not any(is_generated(name) for step in path for name in step.classes):
+        return FieldPath(at=write(path), like=like)
+    plain = _by_tags(node, tops)
+    return FieldPath(at=write(path), otherwise=write(plain), like=like or _like(plain, node, tops))
+
+
+def _like(path: Path, node: Node, tops: Sequence[Node]) -> str | None:
+    """The sort of the element's text, where a place is needed and the sort sets it apart."""
+    if not any(step.place for step in path):
+        return None
+    sort = sort_of(text_of(node))
+    rivals = follow(tuple(step._replace(place=None) for step in path), tops)
+    return sort if sum(sort_of(text_of(rival)) == sort for rival in rivals) == 1 else None
+
+
+def _by_tags(node: Node, tops: Sequence[Node]) -> Path:
+    steps = []
+    for inner in line_to(node, next(top for top in tops if top.holds(node)).parent):
+        same = [sibling for sibling in tops if sibling.tag == inner.tag]
+        steps.append(Step(inner.tag, child=True, place=(same.index(inner) + 1, len(same))))
+        tops = inner.children
+    return tuple(step._replace(place=None) if step.place == (1, 1) else step for step in steps)
+
+
+def _routes(
+    node: Node, tops: Sequence[Node], peers: Sequence[Sequence[Node]], *, once: bool
+) -> Iterator[Path]:
+    """Paths that may reach the element from `tops`, the shortest and most lasting first."""
     top = next(top for top in tops if top.holds(node))
     line = line_to(node, top.parent)
     exact = _exact(line, tops, peers)
     for start in reversed(range(len(line))):
-        if len(tops) == 1 and line[start] is top and not start and len(line) > 1 and exact[0].tag == "*":
-            break
         names = names_of(line[start], once=once)
         if line[start].tag not in _GENERIC_TAGS and not names and not once:
             names = [Step(line[start].tag)]
         for name in names:
             yield (name, *exact[start + 1 :])
-            if len(line) - start > 1 and (exact[-1].named or node.tag not in _GENERIC_TAGS):
+            if len(line) - start > 1 and (exact[-1].named or node.tag not in ("div", "span")):
                 yield name, exact[-1]._replace(child=False, place=None)
     yield exact
 
@@ -122,6 +194,11 @@ def _among(node: Node, siblings: Sequence[Node], groups: list[Sequence[Node]]) -
         else named
     )
     matches = [sibling for sibling in siblings if step.matches(sibling)]
+    if step.bare and len(matches) == 1 and node.tag not in ("div", "span", "p", "li"):
+        # Badges are rarely links or headings, while a link may well gain a class.
+        loose = steps[-1]
+        if counts(loose, siblings) == 1 and all(counts(loose, group) <= 1 for group in groups):
+            return loose
     if len(matches) == 1 and all(counts(step, group) <= 1 for group in groups):
         return step
     return step._replace(place=(matches.index(node) + 1, len(matches)))

@@ -24,14 +24,18 @@ def item_fields(container: Node, members: Sequence[Node], others: Sequence[Node]
     lines = [line_to(member, container) for member in members]
     if len({len(line) for line in lines}) == 1:
         path = [shared_step(level, child=True) for level in zip(*lines, strict=True)]
-        if len(members) == 1:
-            path[-1] = path[-1]._replace(classes=path[-1].classes[:1])
     else:
         path = [shared_step(members)]
         if not path[0].named:
             parents = [member.parent for member in members if member.parent is not None]
             if container not in parents:
                 path = [shared_step(parents), path[0]._replace(child=True)]
+    # All records of this page may be "featured" or "in-stock", so only classes that are needed stay.
+    last = path[-1]
+    path = [step._replace(classes=step.classes[:1]) for step in path]
+    for name in last.classes[1:]:
+        if any(path[-1].matches(other) and name not in classes_of(other) for other in others):
+            path[-1] = path[-1]._replace(classes=(*path[-1].classes, name))
     fields: dict[str, Any] = {"item": write(path)}
     others = [other for other in others if path[-1].matches(other)]
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from showonce.page.records.marks import classes_of, is_advert
 from showonce.page.records.paths import shared_step
-from showonce.page.records.reading import is_blank
+from showonce.page.records.reading import is_blank, sort_of, text_of
 from showonce.page.snapshot import Node
 
 # Siblings belong to the records when they follow at least this share of them. Adverts come less often.
@@ -16,6 +16,8 @@ USUAL = 0.6
 LONGEST_RECORD = 12
 # The pattern shows within this many records.
 LOOKED_AT = 24
+# An item with more elements than this is a card, not a cell.
+LARGEST_CELL = 3
 
 _OPENERS = ("dt", "h1", "h2", "h3", "h4", "h5", "h6")
 
@@ -27,6 +29,27 @@ class Span(NamedTuple):
     after: tuple[str, ...] = ()
     opener: Node | None = None
     """The sibling that starts the picked record, where the picked one is not in every record."""
+
+
+class Lines(NamedTuple):
+    cells: int
+    header: bool
+
+
+def lines_of(items: Sequence[Node], picked: Sequence[Node]) -> Lines | None:
+    """How a CSS grid without row elements breaks into records: by lines, if its columns differ in kind."""
+    if len(items) < 4 or any(item.end - item.index > LARGEST_CELL for item in items[:LONGEST_RECORD]):
+        return None
+    tops = [item.box.y if item.box else -1 for item in items[: LONGEST_RECORD + 1]]
+    width = next((place for place, top in enumerate(tops) if top != tops[0]), 0)
+    if width < 2 or len(items) % width or items[0].parent is not items[-1].parent:
+        return None
+    sorts = [sort_of(text_of(item)) for item in items[: width * LOOKED_AT]]
+    columns = [set(sorts[width + place :: width]) - {"empty"} for place in range(width)]
+    if not picked and (any(len(kinds) > 1 for kinds in columns) or len(set().union(*columns)) < 2):
+        return None
+    figures = any(kinds and "words" not in kinds for kinds in columns)
+    return Lines(width, header=figures and set(sorts[:width]) <= {"words", "empty"})
 
 
 def _kind(node: Node) -> Kind:

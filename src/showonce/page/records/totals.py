@@ -7,6 +7,7 @@ from showonce.page.records.reading import has_text
 from showonce.page.records.tables import is_row, table_around
 from showonce.page.records.view import Record
 from showonce.page.snapshot import Node, Snapshot, common_ancestor
+from showonce.values.text import squash
 
 # The statement stands above or below the list, within this many levels and elements of it.
 REACH_LEVELS = 5
@@ -14,13 +15,16 @@ REACH_ELEMENTS = 400
 LONGEST_STATEMENT = 160
 LARGEST_STATEMENT = 40
 
-_NUMBER = r"(?<![\d.,$€£#])(\d{1,3}(?:[,. ']\d{3})+|\d+)(?![.,]?\d|\s?[+%])"
+_NUMBER = r"(?<![\d.,$€£#])(\d{1,3}(?:[,.']\d{3})+|\d+)(?![.,]?\d|\s?[+%])"
+_SPACED = re.compile(r"(?<=\d)[ \u00a0\u202f](?=\d{3}\b)")
 _OF = r"(?:of|out of|von|de|sur|di|van|av|af|z|из|/)"
 _RANGE = re.compile(
     rf"{_NUMBER}\s*(?:[-–—]|to|through|bis|à|a|al|tot)\s*{_NUMBER}\s*(?:[^\W\d]+ )?\(?{_OF}\s*{_NUMBER}", re.I
 )
 _SHOWING = re.compile(rf"(?:showing|displaying|viewing|loaded) {_NUMBER} (?:\w+ )?{_OF} {_NUMBER}", re.I)
-_COUNTED = re.compile(rf"{_NUMBER} (?:(?:total|matching|search) )?([^\W\d]+)(?: ([^\W\d]+))?", re.I)
+_COUNTED = re.compile(
+    rf"{_NUMBER} (?:(?:total|matching|search) )?([^\W\d]+)(?: (?:found|in total|total|([^\W\d]+)))?", re.I
+)
 _RESULT_WORDS = re.compile(
     r"results?|rows?|records?|entries|matches|hits|treffer|ergebnisse|résultats?|resultados?|risultati|"
     r"resultaten|результат\w*",
@@ -49,7 +53,7 @@ def stated_total(snapshot: Snapshot, records: Sequence[Record]) -> int | None:
     ranges = {total for text in statements for total in _ranges(text, len(records))}
     if not ranges and any(_RANGE.search(text) for text in statements):
         return None
-    totals = ranges or {total for text in statements for total in _counts(text, records)}
+    totals = ranges or _loose_counts(statements, records)
     return totals.pop() if len(totals) == 1 and min(totals) >= len(records) else None
 
 
@@ -87,7 +91,32 @@ def _statements(records: Sequence[Record]) -> Iterator[str]:
                 line = node
             if not any(up.tag in ("a", "button", "label", "aside") for up in node.lineage()):
                 lines[line] = None
-    return (line.text for line in lines if len(line.text) <= LONGEST_STATEMENT)
+    return (text for text in map(_wording, lines) if len(text) <= LONGEST_STATEMENT)
+
+
+def _wording(node: Node) -> str:
+    """Its text without controls. A space groups digits only within one piece: page 3 may precede 250 rows."""
+    if not node.visible or node.tag in ("a", "button"):
+        return "|"
+    pieces = [_SPACED.sub("", node.lead)]
+    for child in node.children:
+        pieces += _wording(child), _SPACED.sub("", child.tail)
+    return squash(" ".join(pieces))
+
+
+def _is_narrowed(records: Sequence[Record]) -> bool:
+    """Whether a filter may be at work, so that a count of everything is not a count of this list."""
+    first = records[0].nodes[0]
+    listed = {node for record in records for node in record.nodes}
+    siblings = first.parent.children if first.parent else []
+    return any(n.tag == first.tag and not n.visible and n not in listed for n in siblings) or any(
+        node.value
+        and node.visible
+        and node.role in ("searchbox", "textbox")
+        and not node.value.isdecimal()
+        and not any(record.holds(node) for record in records)
+        for node in first.document.nodes
+    )
 
 
 def _ranges(text: str, shown: int) -> Iterator[int]:
@@ -95,23 +124,34 @@ def _ranges(text: str, shown: int) -> Iterator[int]:
         start, end, total = map(_number, found.groups())
         if shown in (end - start + 1, end) and end <= total and not _PAGES.search(text[: found.start()]):
             yield total
-    for found in _SHOWING.finditer(text):
-        if _number(found[1]) == shown:
-            yield _number(found[2])
 
 
-def _counts(text: str, records: Sequence[Record]) -> Iterator[int]:
-    if _DOUBT.search(text.replace("Show all", "")):
-        return
+def _loose_counts(statements: list[str], records: Sequence[Record]) -> set[int]:
+    narrowed = _is_narrowed(records)
+    showing = [found for text in statements for found in _SHOWING.finditer(text)]
+    if showing:
+        return {_number(found[2]) for found in showing if _number(found[1]) == len(records) and not narrowed}
     document = records[0].nodes[0].document
-    subject = " ".join([document.title, *(node.text for node in document.nodes if node.tag == "h1")]).lower()
-    named = {word.rstrip("s") for word in re.findall(r"[^\W\d]{3,}", subject.replace(text.lower(), ""))}
-    for found in _COUNTED.finditer(text):
-        noun = found[2].lower()
-        plural = noun.endswith("s") and noun != "pages"
-        stem = re.sub(r"ies$", "y", noun).rstrip("s")
-        whole = found.start() == 0 and len(text) - found.end(2) <= len(" in total")
-        if _RESULT_WORDS.fullmatch(noun) or (
-            plural and stem in named and (whole or not found[3] or found[3] == "Show")
-        ):
-            yield _number(found[1])
+    subject = " ".join([document.title, *(node.text for node in document.nodes if node.tag == "h1")])
+    subjects = {_singular(word) for word in re.findall(r"[^\W\d]{3,}", subject.lower())}
+    totals = set()
+    for text in statements:
+        for found in [] if _DOUBT.search(text) else _COUNTED.finditer(text):
+            nouns = [noun.lower() for noun in found.groups()[1:] if noun]
+            named = nouns[-1].endswith("s") and _singular(nouns[-1]) in subjects and nouns[-1] != "pages"
+            # "134 results for shoes" is a total; "12 invoices are overdue" is not.
+            ends = not re.search(r"\w", text[found.end() :])
+            if _RESULT_WORDS.fullmatch(nouns[0]) or (
+                named and ends and not narrowed and _is_plain(nouns, subjects)
+            ):
+                totals.add(_number(found[1]))
+    return totals
+
+
+def _singular(noun: str) -> str:
+    return re.sub(r"ies$", "y", noun).rstrip("s").removesuffix("e")
+
+
+def _is_plain(nouns: list[str], subjects: set[str]) -> bool:
+    """Every word is in the title: "12 purchase orders" is the list, "12 overdue orders" a part."""
+    return all(_singular(noun) in subjects for noun in nouns)

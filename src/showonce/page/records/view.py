@@ -5,23 +5,28 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cached_property
 
+from showonce.page.records.alignment import Columns
 from showonce.page.records.identity import keys_of, position_of
 from showonce.page.records.marks import class_names
+from showonce.page.records.paths import Path
 from showonce.page.records.reading import text_of
 from showonce.page.records.tables import Tables
 from showonce.page.snapshot import Node
+from showonce.program.lists import KeySource
 
 
 class Listing:
     """Facts about a whole list, worked out once and only when a record is asked for them."""
 
-    def __init__(self, roots: Iterable[tuple[Node, ...]], tables: Tables) -> None:
+    def __init__(self, roots: Iterable[tuple[Node, ...]], tables: Tables, known_by: KeySource) -> None:
         self.records = [Record(nodes, self, number) for number, nodes in enumerate(roots)]
         self.tables = tables
+        self.columns: dict[tuple[str | int | None, Path], Columns] = {}
+        self._known_by: KeySource = known_by
 
     @cached_property
     def keys(self) -> list[str | None]:
-        return keys_of([record.nodes for record in self.records])
+        return keys_of([record.nodes for record in self.records], self._known_by)
 
     @cached_property
     def classes(self) -> frozenset[str]:
