@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
@@ -71,11 +71,13 @@ class Batch:
         return len(kept) > len(gone) or any(entry.sent for entry in kept)
 
 
-def pair(known: Iterable[Known], free: Callable[[int, Known], bool]) -> dict[int, Known]:
+def pair(
+    known: Iterable[Known], free: Callable[[int, Known], bool], taken: Sequence[object] = ()
+) -> dict[int, Known]:
     """Give each entry one of its rows that is free for it. The n-th of equal entries gets the n-th row.
 
     Where equal entries outnumber their rows, the sent ones get them: deleting one of two equal rows
-    must not send the other.
+    must not send the other. Of equal rows, those already `taken` by another batch come last.
     """
     pairs: dict[int, Known] = {}
     equal: dict[int, list[Known]] = defaultdict(list)
@@ -90,6 +92,8 @@ def pair(known: Iterable[Known], free: Callable[[int, Known], bool]) -> dict[int
     for group in sorted(equal.values(), key=lambda group: len(group[0].rows)):
         group.sort(key=_claim, reverse=True)
         left = [row for row in group[0].rows if row not in pairs and free(row, group[0])]
+        if taken:
+            left.sort(key=lambda row: taken[row] is not None)
         for row, entry in zip(left, sorted(group[: len(left)], key=attrgetter("id")), strict=False):
             if free(row, entry):
                 pairs[row] = entry

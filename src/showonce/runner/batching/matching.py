@@ -44,8 +44,12 @@ class Match:
         present = self.rows[row]
         if present is None:
             return True
-        if present.sent or not offered.sent:
+        if present.sent:
             return False
+        if not offered.sent:
+            return offered.listed and not (present.listed or present.held)
+        if offered.batch.whole and not offered.batch.redone:
+            return True
         # What was sent before this batch was last checked was known then, and ruled to be another row.
         return not present.listed or offered.sent_at is None or offered.sent_at >= present.batch.checked
 
@@ -77,7 +81,7 @@ class Matcher:
                 # A batch that was sent again in full has nothing to add, not even for a further equal row.
                 repeats = batch.whole and (batch.redone or not batch.checked)
                 adds = not repeats or any(match.is_open(*paired) for paired in pairs.items())
-                pairs = pair(batch.entries, match.is_open) if adds else {}
+                pairs = pair(batch.entries, match.is_open, match.rows) if adds else {}
             if pairs or not batch.checked or batch in self._edited:
                 match.batches.append(batch)
             for row, entry in pairs.items():
@@ -207,10 +211,10 @@ class Matcher:
         )
 
 
-def _fit(batch: Batch) -> tuple[bool, int, bool, int, int]:
-    """The batch that knows the most rows is best, then the one with fewest left over, then the newest."""
+def _fit(batch: Batch) -> tuple[bool, int, bool, int, int, int]:
+    """The batch that knows the most rows is best, then the one with fewest left over, then the latest."""
     left_over = sum(entry.listed for entry in batch.missing) if batch.whole else 0
-    return bool(batch.checked), batch.fit, batch.whole, -left_over, batch.id
+    return bool(batch.checked), batch.fit, batch.whole, -left_over, batch.checked, batch.id
 
 
 def _sample(entries: list[Known], size: int) -> list[Known]:

@@ -33,6 +33,9 @@ def register(
         home = match.batches[0].id
         continued = batches.c.id.in_([batch.id for batch in match.batches])
         database.execute(update(batches).where(continued).values(checked=tick, run=run))
+        if len(match.batches) > 1:
+            # Each now stands for rows of its own, so none is a mere earlier round of another.
+            database.execute(update(batches).where(continued).values(redone=False))
     else:
         [home] = database.new_ids(1)
         database.execute(insert(batches).values(id=home, repeatable=repeatable, checked=tick, run=run))

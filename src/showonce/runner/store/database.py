@@ -1,4 +1,7 @@
-"""The connection under a ledger: everything that depends on which database it is."""
+"""The connection under a ledger: everything that depends on which database it is.
+
+SQLite 3.35 or newer is needed, for RETURNING.
+"""
 
 import os
 import threading
@@ -10,7 +13,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from filelock import FileLock
-from sqlalchemy import URL, Executable, StaticPool, create_engine, insert, inspect, select, update
+from sqlalchemy import URL, Executable, StaticPool, create_engine, event, insert, inspect, select, update
+from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import DBAPIError
 
 from showonce.errors import BadInput, ShowonceError
@@ -19,7 +23,7 @@ from showonce.runner.store.tables import FORMAT, header, metadata
 FILE_NAME = "ledger.sqlite"
 # Another run holds the write lock for as long as it takes to register its sheet.
 LOCK_WAIT_S = 120.0
-# Rows to a statement: below the 999 parameters that the oldest SQLite builds allow.
+# Rows to a statement: enough to spread its cost, and far below any limit on parameters.
 CHUNK = 900
 
 _T = TypeVar("_T")
@@ -35,6 +39,12 @@ def chunks(items: Iterable[_T]) -> Iterator[list[_T]]:
         yield chunk
 
 
+def _keep_connection(context: ExceptionContext) -> None:
+    # SQLAlchemy drops a connection that Ctrl-C interrupts, as a socket may be half read. SQLite has no
+    # socket, and a run that is stopping still has rows to hand back.
+    context.is_disconnect = False
+
+
 class Database:
     """One connection, safe to share between threads. Outside `transaction`, each statement stands alone."""
 
@@ -48,6 +58,7 @@ class Database:
             connect_args={"timeout": LOCK_WAIT_S, "check_same_thread": False},
             hide_parameters=True,
         )
+        event.listen(self._engine, "handle_error", _keep_connection)
         try:
             with self.guard():
                 self._connect()
@@ -99,8 +110,7 @@ class Database:
                 self._connection.exec_driver_sql("COMMIT")
             except BaseException:
                 # Unlike ROLLBACK, this is harmless where SQLite gave up by itself, as on a full disk.
-                if not self._connection.invalidated:
-                    self._connection.connection.rollback()
+                self._connection.connection.rollback()
                 raise
 
     @contextmanager
