@@ -7,6 +7,7 @@ import asyncio
 import json
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -70,6 +71,43 @@ def report(pages):
     print(f"proposing: median {median(times_ms):.1f} ms, worst {max(times_ms):.1f} ms")
 
 
+def timed_ms(work, repeats):
+    times_ms = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times_ms.append((time.perf_counter() - start) * 1000)
+    return median(times_ms)
+
+
+async def report_speed(page):
+    """On made-up pages, and without the snapshot, which is taken once for all who need it."""
+    card = (
+        "<li class=card><a href=/{0}><img></a><div><h3><a href=/{0}>Tree {0}</a></h3><p class=home>Kent</p>"
+    )
+    card += "<p><span class=price>${0}</span> <s>$9</s></p></div></li>"
+    await page.set_content(f"<ul>{''.join(map(card.format, range(500)))}</ul>")
+    cards = await snapshot_of(page)
+    spent_ms = timed_ms(lambda: propose_lists(cards, [cards.nodes[-2]])[0].shape, 9)
+    print(f"proposing 500 cards on a page of {len(cards.nodes):,} nodes, with the shape: {spent_ms:.1f} ms")
+
+    for count in (1_000, 10_000):
+        rows = "".join(f"<tr><td><a href=/{n}>Tree {n}</a><td>Kent<td>{n}<td>2020" for n in range(count))
+        await page.set_content(f"<table><tr><th>Tree<th>Home<th>Age<th>Planted{rows}</table>")
+        table = await snapshot_of(page)
+        best = propose_lists(table, [table.nodes[-1]])[0]
+        paths = [
+            describe_field(best.records, best.records[0], cell) for cell in best.records[0].nodes[0].children
+        ]
+        spent_ms = timed_ms(partial(read_all, table, best.shape, paths), 3)
+        print(f"finding and reading {count:,} rows of 4 cells, with their keys: {spent_ms:.0f} ms")
+
+
+def read_all(snapshot, shape, paths):
+    records = find_records(snapshot, shape)
+    return [(record.key, [read(find_field(record, path), None) for path in paths]) for record in records]
+
+
 async def main(folder):
     pages = []
     async with browsers(headless=True) as source:
@@ -80,7 +118,8 @@ async def main(folder):
             fields = entry["fields"].items()
             elements = {name: await nodes_at(page, snapshot, field["elements"]) for name, field in fields}
             pages.append((entry, snapshot, elements))
-    report(pages)
+        report(pages)
+        await report_speed(page)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from urllib.parse import urldefrag
 
 from showonce.page.records import paging_words as words
+from showonce.page.records.neighbours import serves_other_list
 from showonce.page.records.page_numbers import Numbers, number_rows
 from showonce.page.records.totals import stated_total
 from showonce.page.snapshot import Node, Snapshot
@@ -38,8 +39,8 @@ LEADS_ELSEWHERE = -4.0
 BARE_NUMBER = 4.5
 """The number after the current one: it yields to a "next" in the same pager, and beats one outside."""
 HIDDEN = -1.0
-NEAREST = 1.0
-"""The most that closeness to the list adds."""
+NEAREST = 2.0
+"""No other control shares a smaller part of the page with the list."""
 
 # How many levels around a control its pager or carousel may be named.
 REACH = 4
@@ -101,11 +102,12 @@ def _of_this_list(leads: list[_Lead], near: Sequence[Node]) -> list[_Lead]:
     """Where the page has several pagers, the list's own shares the smallest element with it."""
     # Above the list, "show more" opens a description or a filter.
     leads = [lead for lead in leads if lead.kind != "more" or lead.node.index > near[0].index]
+    leads = [lead for lead in leads if not serves_other_list(lead.node, near)]
     line = list(near[-1].ancestors())
     levels = [next(n for n, up in enumerate(line) if up.holds(lead.node)) for lead in leads]
     closest = min(levels, default=0)
     return [
-        lead._replace(score=lead.score + (2 * NEAREST if level == closest else 0))
+        lead._replace(score=lead.score + (NEAREST if level == closest else 0))
         for lead, level in zip(leads, levels, strict=True)
     ]
 

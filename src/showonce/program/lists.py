@@ -1,7 +1,8 @@
 """How a program finds the records of a list, and the fields of a record, again.
 
 Elements are named by paths that read like CSS: `div.card > span.price`, `ul#results li`,
-`span[itemprop=name]`. `span:2/3` is the second of three such siblings, and `span.` is a span without a class.
+`span[itemprop=name]`. `span:2/3` is the second of three such siblings. A closing dot, as in `span.` or
+`span.price.`, means that the element has no other class.
 """
 
 from typing import Literal
@@ -40,7 +41,8 @@ class ListShape(Part):
     needs: int = Field(default=1, ge=0)
     """How many of them a record holds at least."""
     cells: int = Field(default=0, ge=0)
-    """How many cells a table row has at least."""
+    most_cells: int | None = Field(default=None, ge=1)
+    """How many cells a table row has at least, and at most."""
     unless: tuple[str, ...] = ()
     """An item that is or holds one of these is no record."""
     before: tuple[str, ...] = ()

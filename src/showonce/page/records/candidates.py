@@ -34,8 +34,12 @@ class Candidate:
     """The groups that hold the members are all built alike."""
 
 
+Groups = dict[tuple[Node, Node], list[Node]]
+"""For a container and an element in it, all that stand there as that element does."""
+
+
 def candidates_at(
-    root: Node, tops: Sequence[Node], include: Sequence[Node], builds: Builds, tables: Tables
+    root: Node, tops: Sequence[Node], include: Sequence[Node], builds: Builds, tables: Tables, groups: Groups
 ) -> Iterator[Candidate]:
     """The root among its siblings, then among its cousins in ever wider circles."""
     known, depth = 0, 0
@@ -49,36 +53,55 @@ def candidates_at(
             return
         if depth > GROUP_DEPTH and not include:
             return
-        peers = _peers(root, container, builds) if inside else [top for top in tops if top.tag == root.tag]
+        if known and inside and len(container.children) == 1:
+            continue
+        peers = _peers(root, container, groups) if inside else [top for top in tops if top.tag == root.tag]
         peers = _with_included(peers, root, container, include)
         # Where each group holds one peer, the groups are the records.
         grouped = not known or bool(include) or len({peer.parent for peer in peers}) < len(peers)
         if len(peers) > known and grouped:
             candidate = _judged(root, container, peers, include, builds, tables)
-            if not known or any(not _within(member, root, container) for member in candidate.members):
+            wider = any(not _within(member, root, container) for member in candidate.members)
+            if not known or (wider and (include or any(_has_twin(m, builds) for m in candidate.members))):
                 yield candidate
             known = len(peers)
         if not inside:
             return
 
 
+def _has_twin(node: Node, builds: Builds) -> bool:
+    siblings = node.parent.children[:COMPARED] if node.parent else []
+    return any(other is not node and builds.alike(node, other) for other in siblings)
+
+
 def _within(member: Node, root: Node, container: Node) -> bool:
     return line_to(root, container)[0].holds(member)
 
 
-def _peers(root: Node, container: Node, builds: Builds) -> list[Node]:
+def _level(model: Node, container: Node, groups: Groups) -> list[Node]:
+    if model is container or model.parent is None:
+        return [container]
+    if (container, model) not in groups:
+        above = _level(model.parent, container, groups)
+        groups[container, model] = [
+            child
+            for node in above
+            for child in node.children
+            if child.tag == model.tag and (child is model or _same_group(model, child))
+        ]
+    return groups[container, model]
+
+
+def _peers(root: Node, container: Node, groups: Groups) -> list[Node]:
     """The elements that stand in the container as the root does."""
-    line = line_to(root, container)
-    level = [container]
-    for model in line[:-1]:
-        level = [child for node in level for child in node.children if _same_group(model, child)]
+    level = _level(root.parent or root, container, groups)
     peers = [child for node in level for child in node.children if child.tag == root.tag]
     # A "show more" part wraps the rest of a list in one more element, which is hidden.
     folded = [
         child
         for node in {container, *level}
         for child in node.children
-        if child.children and not child.holds(root) and (not child.visible or child.tag == "details")
+        if child.children and (not child.visible or child.tag == "details") and not child.holds(root)
     ]
     if folded and root.visible:
         known = set(peers)
@@ -89,22 +112,23 @@ def _peers(root: Node, container: Node, builds: Builds) -> list[Node]:
             if node not in known and (step.named or root.tag in ("li", "article"))
         ]
         wrappers = {up for node in extra for up in node.ancestors()}
-        if extra and not any(builds.alike(root, peer) for peer in known & wrappers):
+        # A hidden record may hold a list of its own.
+        if extra and not any(step.matches(peer) for peer in known & wrappers):
             peers = sorted([*(known - wrappers), *extra], key=lambda node: node.index)
     return peers
 
 
 def _same_group(model: Node, other: Node) -> bool:
-    if other.tag != model.tag:
-        return False
+    if model.attrs.get("class") == other.attrs.get("class"):
+        return True
     mine, theirs = classes_of(model), classes_of(other)
     return mine == theirs or not set(mine).isdisjoint(theirs) or not other.visible or model.tag == "tbody"
 
 
 def _with_included(peers: list[Node], root: Node, container: Node, include: Sequence[Node]) -> list[Node]:
     """Add the records of the elements that must be in the list, wherever and however they are built."""
-    depth = len(line_to(root, container))
     for node in include:
+        depth = len(line_to(root, container))
         if container.holds(node) and node is not container and not any(p.holds(node) for p in peers):
             line = line_to(node, container)
             named = [n for n in line if n.tag == root.tag and set(classes_of(n)) & set(classes_of(root))]
@@ -124,20 +148,36 @@ def _judged(
     own_table = tables.of(root) if is_row(root) else None
     members = [root, *(peer for peer in forced if peer is not root)]
     others: list[Node] = []
+    unlike: list[Node] = []
     models = list(members)
+    paired = own_table is not None and _in_pairs(
+        [row for row in peers[:COMPARED] if own_table.is_record(row)]
+    )
     for peer in judged:
         table = tables.of(peer)
         if peer in models or is_blank(peer) or (table is not None and not table.is_record(peer)):
             continue
         if own_table is not None and table is not None and table.headings != own_table.headings:
             return Candidate(root, container, models, [])
-        (members if any(builds.alike(model, peer) for model in models) else others).append(peer)
+        if paired and len(peer.children) != len(root.children):
+            unlike.append(peer)
+        else:
+            (members if any(builds.alike(model, peer) for model in models) else others).append(peer)
     # The picked record may be the odd one: sparse, or rich in badges.
     if len(members) > 1:
         typical = max(members[1:], key=lambda member: len(builds.parts(member)))
         members += [other for other in others if builds.alike(typical, other)]
         others = [other for other in others if other not in members]
-    return Candidate(root, container, members, others, exact_groups=_groups_agree(members, container))
+    return Candidate(
+        root, container, members, others + unlike, exact_groups=_groups_agree(members, container)
+    )
+
+
+def _in_pairs(rows: list[Node]) -> bool:
+    """Whether long and short rows take turns, and no spanning cell explains it."""
+    sizes = [len(row.children) for row in rows]
+    spanning = any("rowspan" in cell.attrs for row in rows for cell in row.children)
+    return len(rows) > 3 and not spanning and sizes[0] != sizes[1] and sizes[2:] == sizes[:-2]
 
 
 def _groups_agree(members: list[Node], container: Node) -> bool:

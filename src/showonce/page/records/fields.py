@@ -55,8 +55,7 @@ def _by_label(node: Node, record: Record, others: list[Record], route: FieldPath
         if not label.plain:
             # Words that few records have are data, and so are words that come with one value only.
             varied = len({text_of(found) for found in (node, *labelled)}) > 1
-            agree = all(found is routed for _, found, routed in pairs)
-            if not varied or len(labelled) < CONSTANT * len(others) or (agree and not placed):
+            if not placed or not varied or len(labelled) < CONSTANT * len(others):
                 continue
         # What only the route finds is the same field without its label, unless it has another label.
         extra = [(other, routed) for other, found, routed in pairs if routed and not found]
@@ -66,7 +65,7 @@ def _by_label(node: Node, record: Record, others: list[Record], route: FieldPath
             for theirs in labels_of(routed, other.nodes)
         )
         markup = label.holder.tag in ("dd", "td")
-        if not extra or (relabelled and (labelled or markup)) or (placed and labelled):
+        if not extra or (relabelled and (labelled or markup)) or (placed and labelled and label.plain):
             return path
     return None
 

@@ -91,7 +91,7 @@ def _items(shape: ListShape, tops: Sequence[Node], tables: Tables, *, lasting: b
     needs = min(shape.needs, len(marks))
     items = []
     for item in select(path, tops):
-        if shape.cells and len(cells_of(item)) < shape.cells:
+        if shape.cells and not shape.cells <= len(cells_of(item)) <= (shape.most_cells or len(item.children)):
             continue
         if is_advert(item) and not adverts_are_records:
             continue

@@ -37,7 +37,8 @@ def labels_of(node: Node, roots: Sequence[Node]) -> Iterator[Label]:
             return
         text, plain = label_before(holder)
         # In a list of terms, each record's own term is its data.
-        if text and not (holder.tag == "dd" and len(roots) > 1 and holder is roots[1]):
+        likely = plain or (depth <= 1 and not any(map(str.isdigit, text)))
+        if text and likely and not (holder.tag == "dd" and len(roots) > 1 and holder is roots[1]):
             yield Label(text, holder, plain)
         # A title may hold a colon too.
         if (

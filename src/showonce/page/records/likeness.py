@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import TypeVar
 
-from showonce.page.records.marks import class_names, classes_of, is_advert
+from showonce.page.records.marks import class_names, classes_of, is_advert, names_furniture
 from showonce.page.records.reading import has_text
 from showonce.page.records.tables import cells_of, is_row
 from showonce.page.snapshot import Node
@@ -12,7 +12,7 @@ from showonce.page.snapshot import Node
 # The start of an element shows its build; looking further would make large wrappers slow.
 LOOKED_AT = 60
 # Elements of one class may lack most fields and still be records. Others must be largely the same inside.
-ALIKE_IN_CLASS = 0.25
+ALIKE_IN_CLASS = 0.35
 ALIKE_UNNAMED = 0.45
 ALIKE_ACROSS_CLASSES = 0.7
 
@@ -62,9 +62,18 @@ class Builds:
         if first.tag != second.tag or is_advert(first) != is_advert(second):
             return False
         mine, theirs = set(classes_of(first)), set(classes_of(second))
+        if mine.isdisjoint(theirs) and (
+            any(map(names_furniture, theirs)) > any(map(names_furniture, mine))
+            or any(f".{name}" in self.parts(second) - self.parts(first) for name in mine)
+        ):
+            # It is a divider, or a wrapper around more records.
+            return False
         if is_row(first):
             few, many = sorted((len(cells_of(first)), len(cells_of(second))))
             if few == 1 < many:
+                return False
+            named = [{part for part in self.parts(row) if part[0] == "."} for row in (first, second)]
+            if few < 3 and all(named) and named[0].isdisjoint(named[1]):
                 return False
             if few == many > 2 or (few > 1 and mine == theirs):
                 return True
@@ -72,6 +81,8 @@ class Builds:
         if not self.parts(first) or not self.parts(second):
             if mine and mine == theirs:
                 return has_text(first) == has_text(second) or likeness == 1
+            if first.tag == "li" and (likeness == 1 or mine == theirs):
+                return True
             return likeness == 1 and (mine <= theirs or theirs <= mine) and bool(mine) == bool(theirs)
         if mine & theirs and (mine <= theirs or theirs <= mine):
             return likeness >= ALIKE_IN_CLASS

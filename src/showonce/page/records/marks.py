@@ -23,8 +23,13 @@ _MODULE_HASH = re.compile(r"(?<=[A-Za-z])_{2,3}(?=[\w-]*\d|[\w-]*[A-Z][\w-]*[A-Z
 _GENERATED = re.compile(r"^(?:css|sc|jsx|svelte|emotion|astro)-|^jss\d|\d[A-Za-z]+\d|[a-z]\d+[a-z]{2}|\d{4}")
 _SCRAMBLED = re.compile(r"(?=(?:.*[A-Z]){2})(?!(?:[a-z]{2,})?(?:[A-Z][a-z]{2,})+$)(?=.*[a-z])[A-Za-z]{5,7}")
 _ADVERT = re.compile(r"(?:^|[-_\s])(?:ads?|advert\w*|adsbygoogle|adslot|adunit|dfp)(?:$|[-_\s])", re.I)
+_FURNITURE = re.compile(
+    r"(?:^|[-_])(?:head|header|heading|divider|separator|spacer|more|pager|pagination|empty|total|footer)$",
+    re.I,
+)
 _TONE = re.compile(
-    r"(?:^|[-_])(?:success|danger|warning|info|primary|secondary|red|green|yellow|(?:in|out-?of)-?stock|paid|new)$"
+    r"(?:^|[-_])(?:success|danger|warning|info|primary|secondary|red|green|yellow|"
+    r"(?:in|out-?of)-?stock|(?:un)?available|paid|new)$"
 )
 _NUMBERED = re.compile(r"\d{2}|\d$|^\d")
 
@@ -49,6 +54,11 @@ def is_generated(name: str) -> bool:
 def is_stable(name: str) -> bool:
     """Whether an id or attribute value was chosen by the page's author and holds no record's number."""
     return bool(_WRITABLE.fullmatch(name)) and not _NUMBERED.search(name) and not is_generated(name)
+
+
+def names_furniture(name: str) -> bool:
+    """Whether a class is one for what stands between and around records."""
+    return bool(_FURNITURE.search(name))
 
 
 def names_tone(name: str) -> bool:

@@ -53,7 +53,7 @@ def _values(record: Record) -> Iterator[Node]:
         if is_form_field(node):
             yield node
         elif node in record.nodes or not is_label(node) or (node.tag == "th" and node.parent is row):
-            if has_text(node):
+            if has_text(node) and not (node.children and node.own_text.endswith(":")):
                 yield node
             stack += reversed(node.children)
 

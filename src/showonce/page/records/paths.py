@@ -28,7 +28,7 @@ class Step(NamedTuple):
     classes: tuple[str, ...] = ()
     attribute: tuple[str, str] | None = None
     bare: bool = False
-    """It has no class at all."""
+    """It has no other classes."""
     place: tuple[int, int] | None = None
     """The nth of so many matching siblings. `matches` does not check it."""
     child: bool = False
@@ -49,7 +49,7 @@ class Step(NamedTuple):
         attrs = node.attrs
         if self.classes or self.bare:
             present = class_names(attrs.get("class", ""))
-            if self.bare and present:
+            if self.bare and len(present) > len(self.classes):
                 return False
             for name in self.classes:
                 if name not in present:

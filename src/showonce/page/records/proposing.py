@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
 from typing import Any
 
-from showonce.page.records.candidates import Candidate, candidates_at
+from showonce.page.records.candidates import Candidate, Groups, candidates_at
 from showonce.page.records.containers import describe_container
 from showonce.page.records.finding import gather
 from showonce.page.records.identity import key_source
@@ -19,20 +19,36 @@ from showonce.page.records.spans import lines_of, span_of
 from showonce.page.records.tables import Tables, is_cell, is_row, table_around
 from showonce.page.records.view import Listing, Record
 from showonce.page.snapshot import Node, Snapshot
-from showonce.program.lists import ListShape
+from showonce.program.lists import KeySource, ListShape
 
 # Nobody leafs through more.
-MOST_PROPOSALS = 4
+MOST_PROPOSALS = 6
 # A link or id that is not a record's own repeats within this many.
 KEYS_COMPARED = 12
 
 _ITEM_WORDS = ("item", "result", "card", "row", "entry", "product", "post", "record", "hit")
 
 
-@dataclass(frozen=True)
 class Proposal:
-    shape: ListShape
-    records: list[Record]
+    """A list that the picks may belong to. Most proposals are passed over, so the work is put off."""
+
+    def __init__(
+        self, rows: list[tuple[Node, ...]], tables: Tables, describe: Callable[[], ListShape]
+    ) -> None:
+        self._rows, self._tables, self._describe = rows, tables, describe
+
+    @cached_property
+    def records(self) -> list[Record]:
+        return Listing(self._rows, self._tables, self._known_by).records
+
+    @cached_property
+    def shape(self) -> ListShape:
+        """What `find_records` needs to find exactly these records."""
+        return self._describe().model_copy(update={"known_by": self._known_by})
+
+    @cached_property
+    def _known_by(self) -> KeySource:
+        return key_source(sample(self._rows, KEYS_COMPARED))
 
 
 def propose_lists(
@@ -64,8 +80,10 @@ def propose_lists(
         options.setdefault(tuple(roots[0] for roots in option.rows), (option, shape))
     shapes = {id(option): shape for option, shape in options.values()}
     order = ranked([option for option, _ in options.values()], picked[0], search.builds, search.tables)
-    placed = [(search.placed(shapes[id(option)], option), option.rows) for option in order[:MOST_PROPOSALS]]
-    return [Proposal(shape, Listing(rows, search.tables, shape.known_by).records) for shape, rows in placed]
+    return [
+        Proposal(option.rows, search.tables, partial(search.placed, shapes[id(option)], option))
+        for option in order[:MOST_PROPOSALS]
+    ]
 
 
 def _without_shared_cells(picked: Sequence[Node]) -> Sequence[Node]:
@@ -88,6 +106,7 @@ class _Search:
         self.picked, self.tops, self.include, self.exclude = picked, tops, include, exclude
         self.filtered = filtered
         self.builds, self.tables = Builds(), Tables()
+        self._groups: Groups = {}
 
     def options(self) -> Iterator[tuple[Option, ListShape]]:
         for root in self.picked[0].lineage():
@@ -99,7 +118,7 @@ class _Search:
                 yield from self._options_at(root)
 
     def _options_at(self, root: Node, *, reopened: bool = False) -> Iterator[tuple[Option, ListShape]]:
-        for candidate in candidates_at(root, self.tops, self.include, self.builds, self.tables):
+        for candidate in candidates_at(root, self.tops, self.include, self.builds, self.tables, self._groups):
             if len(candidate.members) == 1 and not _could_stand_alone(root):
                 continue
             unwanted = [m for m in candidate.members if m is not root and any(map(m.holds, self.exclude))]
@@ -115,7 +134,7 @@ class _Search:
                 yield from self._option(
                     candidate, lined, gather(lined, self._children(candidate), self.tables)
                 )
-            span = span_of(root, [roots[0] for roots in rows], beside)
+            span = span_of(root, [roots[0] for roots in rows], beside, self.tables.of(root))
             if span.opener is not None and not reopened:
                 yield from self._options_at(span.opener, reopened=True)
             if span.before or span.after:
@@ -174,7 +193,6 @@ class _Search:
     def placed(self, shape: ListShape, option: Option) -> ListShape:
         """The shape, with the way to its container."""
         root, container = option.candidate.root, option.candidate.container
-        shape = shape.model_copy(update={"known_by": key_source(sample(option.rows, KEYS_COMPARED))})
         if root in self.tops:
             return shape
         columns: tuple[str, ...] = ()

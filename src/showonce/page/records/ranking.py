@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -33,6 +34,8 @@ FILLS_GROUP = 0.6
 # An item is a field when this share of the other groups has exactly one like it.
 ONE_IN_EACH = 0.6
 COMPARED = 6
+
+_DIGITS = re.compile(r"[\d.,]+|s\b")
 
 
 @dataclass
@@ -87,14 +90,22 @@ def ranked(options: Sequence[Option], pick: Node, builds: Builds, tables: Tables
             for place in around:
                 if len(inner.rows) > len(lists[place].rows):
                     scores[place] = min(scores[place], scores[number] * GROUPS_OF_INNER)
-    order = sorted(range(len(lists)), key=lambda number: -scores[number])
+    order = [lists[number] for number in sorted(range(len(lists)), key=lambda number: -scores[number])]
     singles = sorted((option for option in options if len(option.rows) == 1), key=_single_rank)
-    return [lists[number] for number in order] + singles
+    # The cells or lines of a list's only record are not a list of their own.
+    return [option for option in order if not any(_are_parts(option, one) for one in singles)] + singles
+
+
+def _are_parts(inner: Option, single: Option) -> bool:
+    root, around = inner.candidate.root, single.candidate.root
+    if root is around or not around.holds(inner.candidate.container) or inner.rich or inner.lined:
+        return False
+    return is_cell(root) or (root.tag not in ("li", "a") and len(inner.rows) <= COMPARED and not inner.linked)
 
 
 def _single_rank(option: Option) -> tuple[bool, bool]:
     root = option.candidate.root
-    return not (is_row(root) or root.tag in ("li", "article")), not option.rich
+    return not option.rich, not (is_row(root) or root.tag in ("li", "article"))
 
 
 def _quality(option: Option, builds: Builds) -> float:
@@ -143,6 +154,8 @@ def _one_of_a_kind(inner: Option, builds: Builds) -> bool:
 
     # Cards in a grid differ by their badges too, but not in the same way in row after row.
     looks: list[Callable[[Node], object]] = [first_words] if len(texts_in(root)) > 1 else []
+    if any(map(str.isdigit, root.content)) and not inner.linked:
+        looks.append(lambda node: _DIGITS.sub("", node.content))
     if len(groups) > 1 or not inner.rich:
         looks += [builds.parts, classes_of]
     for look in looks:
@@ -188,5 +201,7 @@ def _are_fields(inner: Option, outer: Option | None, builds: Builds, tables: Tab
         return share < FILLS_GROUP / 2 or bool(inner.candidate.others)
     if not (inner.linked or root.tag == "li") or leading_label(root):
         return True
-    # One group may be a heading over a single short link, so the longest group speaks too.
+    # A group has nothing of its own but a heading.
+    if root.block and sum(not any(n.holds(t) for n in own) for top in outer.own for t in texts_in(top)) <= 1:
+        return False
     return (share < FILLS_GROUP and max(sizes) <= COMPARED * 2) or (not root.block and max(sizes) <= 3)

@@ -6,7 +6,7 @@ from showonce.page.snapshot import Node
 from showonce.values.text import squash
 
 _ADDRESSES = ("href", "src")
-_PRESSED = ("button", "submit", "reset", "image")
+_NO_FIELDS = ("button", "submit", "reset", "image", "hidden")
 _SORTS = (
     ("email", re.compile(r"\S+@\S+\.\w+")),
     ("money", re.compile(r".{0,8}(?:[$€£¥₹₽]\s?\d|\d\s?(?:[$€£¥₹₽]|USD|EUR|GBP|CHF|kr|zł)).{0,16}")),
@@ -70,16 +70,17 @@ def has_text(node: Node) -> bool:
 
 
 def is_form_field(node: Node) -> bool:
-    return node.editor or (node.tag in ("input", "select", "textarea") and node.input_type not in _PRESSED)
+    return node.editor or (node.tag in ("input", "select", "textarea") and node.input_type not in _NO_FIELDS)
 
 
 def is_blank(node: Node) -> bool:
     """It has no text, image, link or field."""
     if node.lead.strip():
         return False
-    return not any(
-        has_text(inner) or inner.role or inner.tag in ("img", "video", "iframe") for inner in node.subtree()
-    )
+    for inner in node.subtree():
+        if inner.lead.strip() or inner.name is not None or (inner is not node and inner.tail.strip()):
+            return False
+    return not any(inner.tag in ("img", "video", "iframe") for inner in node.subtree())
 
 
 def sort_of(text: str) -> str:

@@ -94,6 +94,8 @@ def names_of(node: Node, *, once: bool) -> list[Step]:
     steps += [Step(node.tag, classes=(name,)) for name in classes]
     if len(classes) > 1:
         steps.append(Step(node.tag, classes=tuple(classes)))
+    if classes and not once and len(classes) == len(classes_of(node)):
+        steps.append(Step(node.tag, classes=tuple(classes), bare=True))
     return steps
 
 
@@ -194,7 +196,7 @@ def _among(node: Node, siblings: Sequence[Node], groups: list[Sequence[Node]]) -
         else named
     )
     matches = [sibling for sibling in siblings if step.matches(sibling)]
-    if step.bare and len(matches) == 1 and node.tag not in ("div", "span", "p", "li"):
+    if not names and step.bare and len(matches) == 1 and node.tag not in ("div", "span", "p", "li"):
         # Badges are rarely links or headings, while a link may well gain a class.
         loose = steps[-1]
         if counts(loose, siblings) == 1 and all(counts(loose, group) <= 1 for group in groups):

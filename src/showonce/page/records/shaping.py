@@ -15,8 +15,11 @@ from showonce.page.snapshot import Node
 MOST_MARKS = 5
 # A part is typical when at least this share of the records has it.
 TYPICAL = 0.5
-# The share of typical parts that a record on a later page must have, unless a shown one has fewer.
-NEEDED = 0.34
+# One or two named parts may be a badge and a rating, which a record on a later page lacks.
+FEWEST_TELLING = 3
+
+_COMMON_TAGS = ("a", "img", "div", "span", "p", "br", "b", "i")
+_TITLES = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 
 def item_fields(container: Node, members: Sequence[Node], others: Sequence[Node]) -> dict[str, Any]:
@@ -41,14 +44,21 @@ def item_fields(container: Node, members: Sequence[Node], others: Sequence[Node]
 
     if is_row(members[0]):
         # Two cells leave out dividers and adverts, and keep rows that a span has shortened.
-        fields["cells"] = 2 if min(len(cells_of(member)) for member in members) > 1 else 0
-        others = [other for other in others if len(cells_of(other)) >= fields["cells"]]
-    if others or not fields.get("cells"):
+        sizes = [len(cells_of(member)) for member in members]
+        fields["cells"] = min(2, *sizes)
+        # Where each record has two rows, the other row may differ in nothing but its number of cells.
+        rest = [size for other in others if (size := len(cells_of(other))) >= fields["cells"]]
+        if any(size < min(sizes) for size in rest):
+            fields["cells"] = min(sizes)
+        if any(size > max(sizes) for size in rest):
+            fields["most_cells"] = max(sizes)
+        others = [other for other in others if min(sizes) <= len(cells_of(other)) <= max(sizes)]
+    if others or fields.get("cells", 0) < 2:
         marks = _typical_parts(members, others)
         fewest = min(count_marks(member, marks, enough=MOST_MARKS) for member in members)
         counts = [count_marks(other, marks, enough=MOST_MARKS) for other in others]
-        usual = 1 if path[-1].named else max(1, round(NEEDED * len(marks)))
-        needs = min(fewest, max([usual, *(count + 1 for count in counts if count < fewest)]))
+        # As few as keep the known adverts out: a stray row shows in the results, and a lost one does not.
+        needs = min(fewest, max([1, *(count + 1 for count in counts if count < fewest)]))
         if needs:
             fields |= {"has": tuple(map(str, marks)), "needs": needs}
             others = [other for other, count in zip(others, counts, strict=True) if count >= needs]
@@ -71,11 +81,18 @@ def _typical_parts(members: Sequence[Node], others: Sequence[Node]) -> list[Step
     counts = Counter(part for member in members for part in _parts(member))
     foreign = {part for other in others for part in _parts(other)}
     typical = [part for part, count in counts.items() if count >= TYPICAL * len(members)]
-    # Any advert has a link and an image, so named parts are the evidence wherever each record has one.
-    named = [part for part in typical if part.named]
-    if named and all(count_marks(member, named, enough=1) for member in members):
-        typical = named
-    typical.sort(key=lambda part: (part in foreign, -counts[part], any(map(is_generated, part.classes))))
+    # Any advert has a link and an image, so those count only where a record may have nothing else.
+    telling = [part for part in typical if part.named or part.tag not in _COMMON_TAGS]
+    if len(telling) >= FEWEST_TELLING and all(count_marks(member, telling, enough=1) for member in members):
+        typical = telling
+    typical.sort(
+        key=lambda part: (
+            part in foreign,
+            -counts[part],
+            part.tag not in _TITLES,
+            any(map(is_generated, part.classes)),
+        )
+    )
     return typical[:MOST_MARKS]
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from showonce.page.records.marks import classes_of, is_advert
 from showonce.page.records.paths import shared_step
 from showonce.page.records.reading import is_blank, sort_of, text_of
+from showonce.page.records.tables import Table, is_row
 from showonce.page.snapshot import Node
 
 # Siblings belong to the records when they follow at least this share of them. Adverts come less often.
@@ -21,7 +22,7 @@ LARGEST_CELL = 3
 
 _OPENERS = ("dt", "h1", "h2", "h3", "h4", "h5", "h6")
 
-Kind = tuple[str, tuple[str, ...]]
+Kind = tuple[str, tuple[str, ...], bool]
 
 
 class Span(NamedTuple):
@@ -53,10 +54,10 @@ def lines_of(items: Sequence[Node], picked: Sequence[Node]) -> Lines | None:
 
 
 def _kind(node: Node) -> Kind:
-    return node.tag, classes_of(node)[:1]
+    return node.tag, classes_of(node)[:1], is_row(node) and len(node.children) > 1
 
 
-def span_of(root: Node, items: Sequence[Node], picked: Sequence[Node]) -> Span:
+def span_of(root: Node, items: Sequence[Node], picked: Sequence[Node], table: Table | None) -> Span:
     """Which siblings go with each of `items`. The picks say so too, where they lie beside `root`."""
     assert root.parent is not None
     members = {item for item in items if item.parent is root.parent}
@@ -68,7 +69,7 @@ def span_of(root: Node, items: Sequence[Node], picked: Sequence[Node]) -> Span:
             if len(gaps) > LOOKED_AT:
                 break
             gaps.append([])
-        elif not is_advert(node) and not is_blank(node):
+        elif not is_advert(node) and not is_blank(node) and (table is None or table.is_record(node)):
             gaps[-1].append(node)
     head, between, tail = gaps[0], gaps[1:-1], gaps[-1]
     beside = (
@@ -103,7 +104,7 @@ def span_of(root: Node, items: Sequence[Node], picked: Sequence[Node]) -> Span:
     for node in [*(node for gap in short for node in gap), *(n for n in beside if n.index > root.index)]:
         if counts[_kind(node)] > 1 or len(between) < 3 or node in beside:
             kinds.setdefault(_kind(node), []).append(node)
-    return Span(_steps(before), _steps(list(kinds.values())))
+    return Span(_steps(before), tuple(dict.fromkeys(_steps(list(kinds.values())))))
 
 
 def _opener(root: Node, before: list[list[Node]], gaps: list[list[Node]]) -> Node | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from showonce.page.records.neighbours import serves_other_list
 from showonce.page.records.reading import has_text
 from showonce.page.records.tables import is_row, table_around
 from showonce.page.records.view import Record
@@ -44,7 +45,7 @@ def stated_total(snapshot: Snapshot, records: Sequence[Record]) -> int | None:
     A range ("1-20 of 134") counts if it is as long as the list at hand. A bare count ("250 invoices")
     counts if it is the only one and is of results, or of the things that the page's title names.
     """
-    if not records:
+    if not records or any(up.tag in ("nav", "aside") for up in records[0].nodes[0].ancestors()):
         return None
     declared = _declared(records)
     if declared is not None:
@@ -91,7 +92,12 @@ def _statements(records: Sequence[Record]) -> Iterator[str]:
                 line = node
             if not any(up.tag in ("a", "button", "label", "aside") for up in node.lineage()):
                 lines[line] = None
-    return (text for text in map(_wording, lines) if len(text) <= LONGEST_STATEMENT)
+    roots = [node for record in records for node in record.nodes]
+    for line in lines:
+        text = _wording(line)
+        states = len(text) <= LONGEST_STATEMENT and (_RANGE.search(text) or _COUNTED.search(text))
+        if states and not serves_other_list(line, roots):
+            yield text
 
 
 def _wording(node: Node) -> str:
