@@ -51,6 +51,8 @@ async def listing(page, html):
             "<nav><button>1</button><button aria-current=page>2</button><button id=x>3</button></nav>",
             "number",
         ),
+        ("<p><a href=?p=1>1</a> 2 <a id=x href=?p=3>3</a> <a hidden href=?p=3>Next</a></p>", "number"),
+        ("<p><a href=?p=1>1</a> 2 <a href=?p=3>3</a> <a id=x href=?p=3>Áfram</a></p>", "next"),
         ("<button id=x>Load 20 more</button>", "more"),
         (
             f"{CAROUSEL}<a href=/oak rel=next>Next article</a><div class=pager><a id=x href=/b>›</a></div>",
@@ -83,6 +85,8 @@ async def test_the_way_to_more_records_is_found(page, html, kind):
         "<p><a href=/a>1</a> <b>2</b> <a href=/a>Next</a></p>",
         "<p class=paginator><a href=?p=1>1</a> <span>2</span></p>",
         "<button hidden>Load more</button>",
+        "<p><a href=?page=1>Previous</a> <a>Next</a></p>",
+        "<a href=/shrubs>View more</a>",
         "<button hidden>Next</button>",
         "<aside><button>Show more</button></aside>",
         "<a href=?month=5 title='Next month'>»</a>",

@@ -77,6 +77,13 @@ LAYOUTS = {
     "cards of like lines": each("<div><p>{name}</p><p>Kent</p><p>{n} years</p></div>"),
     "labelled lines": each("<ul><li><b>Name:</b> <i>{name}</i></li><li><b>Age:</b> <i>{n}</i></li></ul>"),
     "a small table each": each("<table><tr><th>Name<td>{name}<tr><th>Age<td>{n}<tr><th>Home<td>Kent</table>"),
+    "rows of links": each("<div><p><a href=/trees/{n}>{name}</a></p><p><a href=/edit/{n}>Edit</a></p></div>"),
+    "some links in bold": each("<p><a href=/{n}>{name}</a></p>", NAMES[:2])
+    + each("<p><b><a href=/{n}>{name}</a></b></p>", NAMES[2:]),
+    "a table for each year": "".join(
+        f"<h2>{year}</h2><table>{HEAD}{each(ROW, names)}</table>"
+        for year, names in ((2020, NAMES[:3]), (2021, NAMES[3:]))
+    ),
     "terms": f"<dl>{each('<dt>{n}</dt><dd>{name}</dd>')}</dl>",
     "two rows each": f"<table>{each('<tr><td>{n}<td>x<tr><td colspan=2>{name}')}</table>",
     "a body each": f"<table><thead>{HEAD}</thead>{each(f'<tbody>{ROW}</tbody>')}</table>",

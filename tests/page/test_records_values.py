@@ -51,6 +51,7 @@ async def test_a_value_is_found_when_it_moves_and_never_replaced_by_its_neighbou
         "<h2>{name}</h2><p>{value}</p><p>More</p>",
         "<header><h1>Shop</h1></header><div><h2>{name}</h2><span>{value}</span></div>",
         "<div><b>{name}</b><span>{value}</span></div>",
+        "<h1>Tree</h1><span class=label>{name}</span><span class=price>{value}</span>",
         "<h1>Note: {value}</h1>",
         "<h1>{name}</h1><span class='badge badge-{tone}'>{value}</span><span class=badge-x>1</span>",
         "<table><tr><th>Tree<th>Home<tr><td>{name}<td>{value}</table>",

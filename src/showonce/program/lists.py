@@ -45,6 +45,8 @@ class ListShape(Part):
     """How many cells a table row has at least, and at most."""
     unless: tuple[str, ...] = ()
     """An item that is or holds one of these is no record."""
+    adverts: bool = False
+    """Items that are classed as adverts are records too."""
     before: tuple[str, ...] = ()
     """Siblings in front of the main element that belong to the record."""
     after: tuple[str, ...] = ()

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from showonce.page.records.reading import sort_of, text_of
+from showonce.page.records.reading import folder_of, sort_of, text_of
 from showonce.page.snapshot import Node
 
 # The best reading must beat every other by this much: about half a trait that a whole column shares.
@@ -13,7 +13,6 @@ MARGIN = 0.5
 MOST_SIBLINGS = 16
 
 _FORM = ((re.compile(r"\d+"), "9"), (re.compile(r"[^\W\d]+(?: [^\W\d]+)*"), "a"))
-_FOLDER = re.compile(r"(?:\w+://[^/]*)?/?[^\d/?]*")
 
 Trait = tuple[str, object]
 
@@ -23,7 +22,7 @@ def _traits(node: Node) -> set[Trait]:
     for pattern, sign in _FORM:
         form = pattern.sub(sign, form)
     words = text.split() or [""]
-    traits: set[Trait] = {
+    return {
         ("sort", sort_of(text)),
         ("form", form),
         ("first", words[0]),
@@ -32,9 +31,8 @@ def _traits(node: Node) -> set[Trait]:
         ("inside", tuple(child.tag for child in node.children)),
         ("attributes", tuple(node.attrs)),
         ("style", node.attrs.get("style")),
+        ("folder", folder_of(node)),
     }
-    folder = _FOLDER.match(node.attrs.get("href", ""))
-    return traits | {("folder", folder and folder[0])}
 
 
 class Columns:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from showonce.page.records.likeness import Builds, sample
+from showonce.page.records.likeness import Builds, same_kind, sample
 from showonce.page.records.marks import classes_of
 from showonce.page.records.paths import Step, line_to, select
 from showonce.page.records.reading import is_blank
@@ -95,7 +95,7 @@ def _level(model: Node, container: Node, groups: Groups) -> list[Node]:
 def _peers(root: Node, container: Node, groups: Groups) -> list[Node]:
     """The elements that stand in the container as the root does."""
     level = _level(root.parent or root, container, groups)
-    peers = [child for node in level for child in node.children if child.tag == root.tag]
+    peers = [c for node in level for c in node.children if c.tag == root.tag or same_kind(root, c)]
     # A "show more" part wraps the rest of a list in one more element, which is hidden.
     folded = [
         child
@@ -168,9 +168,18 @@ def _judged(
         typical = max(members[1:], key=lambda member: len(builds.parts(member)))
         members += [other for other in others if builds.alike(typical, other)]
         others = [other for other in others if other not in members]
+    strangers = [member for member in _strangers(root, members) if member not in forced]
+    members, unlike = [member for member in members if member not in strangers], unlike + strangers
     return Candidate(
         root, container, members, others + unlike, exact_groups=_groups_agree(members, container)
     )
+
+
+def _strangers(root: Node, members: list[Node]) -> list[Node]:
+    """Members of other groups that have none of the classes which the root's whole group shares."""
+    own = [set(classes_of(member)) for member in members if member.parent is root.parent]
+    shared = set.intersection(*own) if len(own) > 2 else set()
+    return [member for member in members if shared and shared.isdisjoint(classes_of(member))]
 
 
 def _in_pairs(rows: list[Node]) -> bool:

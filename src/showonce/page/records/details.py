@@ -1,5 +1,8 @@
 """A single value on a detail page, found again on the next page of the same template."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 from showonce.page.records.labelled import find_labelled, labelled_path, labels_of
 from showonce.page.records.labels import label_before
 from showonce.page.records.marks import classes_of, is_generated, is_stable
@@ -26,17 +29,19 @@ def describe_value(node: Node) -> FieldPath:
             return FieldPath(at=write(by_name))
         if node.name and _fields(tops[0], node.name) == [node]:
             return FieldPath(field=node.name)
+    return next(filter(None, _descriptions(node, tops)))
+
+
+def _descriptions(node: Node, tops: list[Node]) -> Iterator[FieldPath | None]:
     labels = list(labels_of(node, tops))
-    return (
-        _by_headings(node)
-        or next(filter(None, (labelled_path(node, label, tops, []) for label in labels if label.plain)), None)
-        or _by_own_name(node, tops)
-        or next(
-            filter(None, (labelled_path(node, label, tops, []) for label in labels if _paired(label.holder))),
-            None,
-        )
-        or best_route(node, tops, [], once=True)
-    )
+    yield _by_headings(node)
+    # What the page declares for machines outlasts a label such as "Special offer:".
+    if "itemprop" in node.attrs:
+        yield _by_own_name(node, tops)
+    yield from (labelled_path(node, label, tops, []) for label in labels if label.plain)
+    yield _by_own_name(node, tops)
+    yield from (labelled_path(node, label, tops, []) for label in labels if _paired(label.holder))
+    yield best_route(node, tops, [], once=True)
 
 
 def find_value(snapshot: Snapshot, path: FieldPath) -> Node | None:
@@ -91,30 +96,32 @@ def _paired(holder: Node, *, alike: bool = False) -> bool:
     """
     parent = holder.parent
     label = label_before(holder)[0]
-    if parent is None or not label or fold(label) in fold(holder.document.title):
+    if (
+        parent is None
+        or holder is parent.children[0]
+        or not label
+        or fold(label) in fold(holder.document.title)
+    ):
         return False
-    place = parent.children.index(holder)
-    if not place:
+    before = parent.children[parent.children.index(holder) - 1]
+    if before.tag == "h1":
         return False
-    before = parent.children[place - 1]
-    cousins = [p for p in (parent.parent.children if parent.parent else [parent]) if p.tag == parent.tag]
-    pairs = [
-        (first, second)
-        for cousin in cousins
-        for first, second in zip(cousin.children, cousin.children[1:], strict=False)
-        if first.tag == before.tag
-        and classes_of(first) == classes_of(before)
-        and (not alike or classes_of(second) == classes_of(holder))
-        and (
-            cousin is not parent or second is holder or first.tag != second.tag or first.attrs != second.attrs
-        )
-        and label_before(second)[0]
-    ]
-    under_title = before.tag in ("h2", "h3", "h4", "h5", "h6") and not alike and _has_title(holder)
-    return before.tag != "h1" and (
-        under_title
-        or (len(pairs) > 1 and (place == 1 or before.tag != holder.tag or before.attrs != holder.attrs))
-    )
+    if before.tag in ("h2", "h3", "h4", "h5", "h6") and not alike and _has_title(holder):
+        return True
+    # Among equal siblings, as in a table row, only the first can be a label.
+    reach = 2 if _kind(before) == _kind(holder) else None
+    cousins = [p for p in (parent.parent.children if parent.parent else []) if p.tag == parent.tag]
+    pairs = [pair for cousin in cousins for pair in pairwise(cousin.children[:reach])]
+    return (before, holder) in pairs and sum(
+        _kind(first) == _kind(before)
+        and (not alike or _kind(second) == _kind(holder))
+        and bool(label_before(second)[0])
+        for first, second in pairs
+    ) > 1
+
+
+def _kind(node: Node) -> tuple[str, ...]:
+    return node.tag, *classes_of(node)
 
 
 def _has_title(node: Node) -> bool:

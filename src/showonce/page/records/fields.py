@@ -37,7 +37,7 @@ def describe_field(records: Sequence[Record], record: Record, node: Node) -> Fie
         return route.model_copy(update={"column": column})
     if not record.holds(node):
         raise ValueError(f"{node!r} is not in {record!r}")
-    if record.nodes == (node,):
+    if record.nodes == (node,) and not record.listing.spanning:
         return FieldPath()
     route = best_route(node, _tops(record), [_tops(other) for other in others])
     return _by_label(node, record, others, route) or route
@@ -103,7 +103,7 @@ def _columns(record: Record, path: FieldPath, steps: Path) -> Columns:
 
 
 def _tops(record: Record) -> Sequence[Node]:
-    return record.nodes[0].children if len(record.nodes) == 1 else record.nodes
+    return record.nodes if record.listing.spanning else record.nodes[0].children
 
 
 def _cell(record: Record, column: str | int) -> Node | None:

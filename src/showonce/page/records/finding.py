@@ -6,7 +6,7 @@ from itertools import groupby
 from showonce.page.records.containers import find_containers
 from showonce.page.records.emptiness import is_empty_list, says_no_results
 from showonce.page.records.folding import wanted
-from showonce.page.records.marks import is_advert, names_advert
+from showonce.page.records.marks import is_advert
 from showonce.page.records.paths import Path, Step, descendants, outermost, parse, select
 from showonce.page.records.reading import is_blank
 from showonce.page.records.tables import Tables, cells_of
@@ -31,13 +31,13 @@ def find_records(
         empty = False
         for tops in places:
             if not shape.inside:
-                return Listing(gather(shape, tops, tables), tables, shape.known_by).records
+                return Listing(gather(shape, tops, tables), tables, shape).records
             containers = find_containers(shape, tops, tables, loosely=loosely)
             roots = _from_containers(shape, containers, tables)
             if roots is None:
                 return None
             if roots:
-                return Listing(roots, tables, shape.known_by).records
+                return Listing(roots, tables, shape).records
             empty = empty or any(is_empty_list(shape, container, tables) for container in containers)
         if empty:
             return []
@@ -87,13 +87,12 @@ def _items(shape: ListShape, tops: Sequence[Node], tables: Tables, *, lasting: b
         if (path, marks) == exact:
             return []
     bans = _steps(shape.unless)
-    adverts_are_records = any(map(names_advert, path[-1].classes))
     needs = min(shape.needs, len(marks))
     items = []
     for item in select(path, tops):
         if shape.cells and not shape.cells <= len(cells_of(item)) <= (shape.most_cells or len(item.children)):
             continue
-        if is_advert(item) and not adverts_are_records:
+        if is_advert(item) and not shape.adverts:
             continue
         if needs and count_marks(item, marks, enough=needs) < needs:
             continue

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from math import inf
 
 from showonce.page.snapshot import Node
 from showonce.program.lists import KeySource
@@ -121,8 +122,8 @@ def _offset(root: Node, scroller: Node) -> float | None:
     styled = _styled_offset(root)
     if styled is not None and root.parent is scroller:
         return styled
-    start = next((child.box for child in scroller.children if child.box), None)
-    if root.box is None or start is None:
+    # A sticky header stays behind, so the content starts at whichever child lies highest.
+    first = min(scroller.children[:3], key=lambda child: child.box.y if child.box else inf)
+    if root.box is None or first.box is None:
         return styled
-    moved = _styled_offset(scroller.children[0]) or 0
-    return root.box.y - start.y + moved
+    return root.box.y - first.box.y + (_styled_offset(first) or 0)

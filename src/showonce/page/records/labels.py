@@ -13,6 +13,7 @@ LARGEST_LABEL = 5
 _COLONS = (":", "：")
 _LEADING = re.compile(rf"([^\W\d][^:：]{{0,{LONGEST_LABEL}}}?)\s*(?::(?!//)|：)")
 _LABEL_CLASS = re.compile(r"(?:^|[-_\s])(?:label|key|term|lbl)(?:$|[-_\s])", re.IGNORECASE)
+_VALUE_CLASS = re.compile(r"val|content|data|text|desc", re.IGNORECASE)
 _LETTER = re.compile(r"[^\W\d]")
 
 
@@ -40,7 +41,12 @@ def words_before(node: Node, previous: Node | None) -> tuple[str, bool]:
         return _tidy(text), text.endswith(_COLONS)
     if previous is None or previous.end - previous.index > LARGEST_LABEL:
         return "", False
-    return _tidy(text_of(previous)), text in _COLONS or is_label(previous)
+    # A badge may be classed "label" too, and stand before a price.
+    badge = (
+        "label" in previous.classes and bool(node.classes) and not _VALUE_CLASS.search(node.attrs["class"])
+    )
+    plain = is_label(previous) and not (badge and previous.tag == "span" and ":" not in previous.content)
+    return _tidy(text_of(previous)), text in _COLONS or plain
 
 
 def previous_siblings(parent: Node) -> list[tuple[Node, Node | None]]:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from showonce.page.records.marks import class_names, classes_of, is_advert, names_furniture
-from showonce.page.records.reading import has_text
+from showonce.page.records.reading import has_text, sort_of
 from showonce.page.records.tables import cells_of, is_row
 from showonce.page.snapshot import Node
 
@@ -59,7 +59,7 @@ class Builds:
 
     def alike(self, first: Node, second: Node) -> bool:
         """Whether they could be two records of one list."""
-        if first.tag != second.tag or is_advert(first) != is_advert(second):
+        if not same_kind(first, second) or is_advert(first) < is_advert(second):
             return False
         mine, theirs = set(classes_of(first)), set(classes_of(second))
         if mine.isdisjoint(theirs) and (
@@ -68,15 +68,9 @@ class Builds:
         ):
             # It is a divider, or a wrapper around more records.
             return False
-        if is_row(first):
-            few, many = sorted((len(cells_of(first)), len(cells_of(second))))
-            if few == 1 < many:
-                return False
-            named = [{part for part in self.parts(row) if part[0] == "."} for row in (first, second)]
-            if few < 3 and all(named) and named[0].isdisjoint(named[1]):
-                return False
-            if few == many > 2 or (few > 1 and mine == theirs):
-                return True
+        verdict = self._rows_alike(first, second) if is_row(first) else None
+        if verdict is not None:
+            return verdict
         likeness = self.likeness(first, second)
         if not self.parts(first) or not self.parts(second):
             if mine and mine == theirs:
@@ -87,6 +81,38 @@ class Builds:
         if mine & theirs and (mine <= theirs or theirs <= mine):
             return likeness >= ALIKE_IN_CLASS
         return likeness >= (ALIKE_UNNAMED if mine == theirs or mine & theirs else ALIKE_ACROSS_CLASSES)
+
+    def _rows_alike(self, first: Node, second: Node) -> bool | None:
+        """Rows go by their cells, whose contents vary freely. None where the cells do not settle it."""
+        mine, theirs = cells_of(first), cells_of(second)
+        few, many = sorted((len(mine), len(theirs)))
+        if few == 1 < many or (few < many and _opens_wide(first) != _opens_wide(second)):
+            return False
+        if few < 2:
+            return None
+        named = [{part for part in self.parts(row) if part[0] == "."} for row in (first, second)]
+        apart = all(named) and named[0].isdisjoint(named[1])
+        if few < 3 and apart and self.parts(first) - named[0] != self.parts(second) - named[1]:
+            return False
+        classes = [set(classes_of(row)) for row in (first, second)]
+        if few == many and all(classes) and classes[0].isdisjoint(classes[1]):
+            # Stripes and states leave a column's sort of text alone; a record's second row does not.
+            same = sum(sort_of(a.content) == sort_of(b.content) for a, b in zip(mine, theirs, strict=True))
+            return same > few / 2
+        return True if few == many or classes[0] == classes[1] else None
+
+
+def same_kind(first: Node, second: Node) -> bool:
+    """A card may be a link where it leads somewhere, and a plain element where it does not."""
+    written = first.attrs.get("class")
+    return first.tag == second.tag or (
+        "a" in (first.tag, second.tag) and bool(written) and written == second.attrs.get("class")
+    )
+
+
+def _opens_wide(row: Node) -> bool:
+    """Group headings and summaries start with a cell across several columns."""
+    return bool(row.children) and row.children[0].attrs.get("colspan", "1") != "1"
 
 
 def texts_in(node: Node) -> list[Node]:

@@ -15,14 +15,16 @@ _STATE = re.compile(
     r"(?:^|[-_])(?:odd|even|first|last|active|inactive|current|selected|checked|hover|focus|focused|open|"
     r"opened|closed|expanded|collapsed|hidden|hide|visible|show|shown|loaded|loading|disabled|highlight|"
     r"highlighted|alt|alternate|striped|sorted|sorting|ascending|descending)$"
-    r"|^(?:is|has|ng)-|^(?:row\d|clearfix|d-none|in|odd\w*|even(?!t)\w*)$",
+    r"|^(?:is|has|ng)-|^(?:row[\dab]|light|dark|white|gr[ae]y|clearfix|d-none|in|odd\w*|even(?!t)\w*)$",
     re.IGNORECASE,
 )
 # CSS modules keep the author's name in front of the hash: `Card_title__3xYz1`.
 _MODULE_HASH = re.compile(r"(?<=[A-Za-z])_{2,3}(?=[\w-]*\d|[\w-]*[A-Z][\w-]*[A-Z])[\w-]{5}$")
 _GENERATED = re.compile(r"^(?:css|sc|jsx|svelte|emotion|astro)-|^jss\d|\d[A-Za-z]+\d|[a-z]\d+[a-z]{2}|\d{4}")
 _SCRAMBLED = re.compile(r"(?=(?:.*[A-Z]){2})(?!(?:[a-z]{2,})?(?:[A-Z][a-z]{2,})+$)(?=.*[a-z])[A-Za-z]{5,7}")
-_ADVERT = re.compile(r"(?:^|[-_\s])(?:ads?|advert\w*|adsbygoogle|adslot|adunit|dfp)(?:$|[-_\s])", re.I)
+_ADVERT = re.compile(
+    r"(?:^|[-_\s])(?:ads?|advert\w*|adsbygoogle|adslot|adunit|dfp|sponsored)(?:$|[-_\s])", re.I
+)
 _FURNITURE = re.compile(
     r"(?:^|[-_])(?:head|header|heading|divider|separator|spacer|more|pager|pagination|empty|total|footer)$",
     re.I,
@@ -74,9 +76,9 @@ def naming_attribute(node: Node) -> tuple[str, str] | None:
 
 
 @lru_cache(maxsize=4096)
-def names_advert(written: str) -> bool:
+def _names_advert(written: str) -> bool:
     return bool(_ADVERT.search(written))
 
 
 def is_advert(node: Node) -> bool:
-    return names_advert(node.attrs.get("class", ""))
+    return _names_advert(node.attrs.get("class", ""))

@@ -20,6 +20,7 @@ _MEANINGS = {
     "next page": (
         rf"(?:go to |zur |ir a la |aller à la )?(?:the )?"
         rf"(?:(?:{_NEXT})(?: (?:{_PAGE})){{1,2}}|(?:{_PAGE}) (?:{_NEXT}))"
+        r"|.* next page\b.*|next page\b.*"
         r"|下一?[页頁]|后一?页|次のページへ?|次の ?\d+ ?件"
     ),
     "next": _NEXT,
@@ -60,7 +61,8 @@ CURRENT_NAME = re.compile(
 )
 PAGE_NUMBER = re.compile(r"(?:[?&](?:page|paged|pg|offset|start)=|/page/)(\d+)", re.IGNORECASE)
 PAGED_ADDRESS = re.compile(
-    r"[?&;][\w\[\]%-]*(?:page\w*|offset|start|skip|cursor|after|next)=|[?&](?:p|pg|pn)=\d|\b(?:page|seite)[-_/]?\d",
+    r"[?&;][\w\[\]%-]*(?:(?:page\w*|offset|start|skip)(?:\]|%5D)?=\d|(?:cursor|after|next|token)=)"
+    r"|[?&](?:p|pg|pn)=\d|\b(?:page|seite)[-_/]?\d",
     re.IGNORECASE,
 )
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, partial
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 from showonce.page.records.candidates import Candidate, Groups, candidates_at
@@ -19,7 +19,7 @@ from showonce.page.records.spans import lines_of, span_of
 from showonce.page.records.tables import Tables, is_cell, is_row, table_around
 from showonce.page.records.view import Listing, Record
 from showonce.page.snapshot import Node, Snapshot
-from showonce.program.lists import KeySource, ListShape
+from showonce.program.lists import ListShape
 
 # Nobody leafs through more.
 MOST_PROPOSALS = 6
@@ -32,23 +32,22 @@ _ITEM_WORDS = ("item", "result", "card", "row", "entry", "product", "post", "rec
 class Proposal:
     """A list that the picks may belong to. Most proposals are passed over, so the work is put off."""
 
-    def __init__(
-        self, rows: list[tuple[Node, ...]], tables: Tables, describe: Callable[[], ListShape]
-    ) -> None:
-        self._rows, self._tables, self._describe = rows, tables, describe
+    def __init__(self, option: Option, search: _Search) -> None:
+        self._option, self._search = option, search
 
     @cached_property
     def records(self) -> list[Record]:
-        return Listing(self._rows, self._tables, self._known_by).records
+        return Listing(self._option.rows, self._search.tables, self._keyed).records
 
     @cached_property
     def shape(self) -> ListShape:
         """What `find_records` needs to find exactly these records."""
-        return self._describe().model_copy(update={"known_by": self._known_by})
+        return self._search.placed(self._keyed, self._option)
 
     @cached_property
-    def _known_by(self) -> KeySource:
-        return key_source(sample(self._rows, KEYS_COMPARED))
+    def _keyed(self) -> ListShape:
+        known_by = key_source(sample(self._option.rows, KEYS_COMPARED))
+        return self._option.shape.model_copy(update={"known_by": known_by})
 
 
 def propose_lists(
@@ -75,15 +74,11 @@ def propose_lists(
     picked = _without_shared_cells(picked)
     tops = list(scope) if scope is not None else picked[0].document.nodes[:1]
     search = _Search(picked, tops, include, exclude, filtered=filtered)
-    options: dict[tuple[Node, ...], tuple[Option, ListShape]] = {}
-    for option, shape in search.options():
-        options.setdefault(tuple(roots[0] for roots in option.rows), (option, shape))
-    shapes = {id(option): shape for option, shape in options.values()}
-    order = ranked([option for option, _ in options.values()], picked[0], search.builds, search.tables)
-    return [
-        Proposal(option.rows, search.tables, partial(search.placed, shapes[id(option)], option))
-        for option in order[:MOST_PROPOSALS]
-    ]
+    options: dict[tuple[Node, ...], Option] = {}
+    for option in search.options():
+        options.setdefault(tuple(roots[0] for roots in option.rows), option)
+    order = ranked(list(options.values()), picked[0], search.builds, search.tables)
+    return [Proposal(option, search) for option in order[:MOST_PROPOSALS]]
 
 
 def _without_shared_cells(picked: Sequence[Node]) -> Sequence[Node]:
@@ -108,7 +103,7 @@ class _Search:
         self.builds, self.tables = Builds(), Tables()
         self._groups: Groups = {}
 
-    def options(self) -> Iterator[tuple[Option, ListShape]]:
+    def options(self) -> Iterator[Option]:
         for root in self.picked[0].lineage():
             if root.parent is None or root.tag == "body" or not any(top.holds(root) for top in self.tops):
                 return
@@ -117,7 +112,7 @@ class _Search:
             if all(map(root.parent.holds, self.picked)) and not any(map(root.holds, self.include)):
                 yield from self._options_at(root)
 
-    def _options_at(self, root: Node, *, reopened: bool = False) -> Iterator[tuple[Option, ListShape]]:
+    def _options_at(self, root: Node, *, reopened: bool = False) -> Iterator[Option]:
         for candidate in candidates_at(root, self.tops, self.include, self.builds, self.tables, self._groups):
             if len(candidate.members) == 1 and not _could_stand_alone(root):
                 continue
@@ -144,12 +139,12 @@ class _Search:
 
     def _option(
         self, candidate: Candidate, shape: ListShape, rows: list[tuple[Node, ...]]
-    ) -> Iterator[tuple[Option, ListShape]]:
+    ) -> Iterator[Option]:
         if self.exclude:
             shape, rows = self._trimmed(shape, rows)
         own = next((roots for roots in rows if candidate.root in roots), None)
         if own is not None and self._allows(rows, own):
-            yield Option(candidate, rows, own, lined=shape.every > 1), shape
+            yield Option(candidate, shape, rows, own)
 
     def _children(self, candidate: Candidate) -> Sequence[Node]:
         return self.tops if candidate.root in self.tops else candidate.container.children

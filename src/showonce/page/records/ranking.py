@@ -11,12 +11,15 @@ from math import log2
 from statistics import median
 
 from showonce.page.records.candidates import Candidate
+from showonce.page.records.containers import heading_above
 from showonce.page.records.labels import leading_label
 from showonce.page.records.likeness import LOOKED_AT, Builds, sample, texts_in
 from showonce.page.records.marks import classes_of
 from showonce.page.records.paths import Step, line_to
+from showonce.page.records.reading import folder_of
 from showonce.page.records.tables import Tables, is_cell, is_row, table_around
 from showonce.page.snapshot import Node
+from showonce.program.lists import ListShape
 
 # A list scores the logarithm of how many records have the picked element, times each factor that applies.
 FIELDS_OF_OUTER = 0.2
@@ -26,7 +29,9 @@ GROUPS_OF_INNER = 0.75
 UNLIKE_GROUPS = 0.6
 """It joins two groups whose wrappers differ, which may be a list and its side bar."""
 SEPARATE_TABLES = 0.5
-"""It joins tables that are all in view, each of which a reader takes for a list of its own."""
+"""It joins tables under headings of their own, which a reader takes for separate lists."""
+LACKS_PICK = 0.4
+"""No other record has an element like the picked one. With more that do, this rises to 1."""
 # A list of at least this quality has a say in how the lists inside and around it are read.
 CREDIBLE = 0.5
 # Plain items are a list of their own when they make up this share of the text around them.
@@ -35,6 +40,7 @@ FILLS_GROUP = 0.6
 ONE_IN_EACH = 0.6
 COMPARED = 6
 
+_SERIAL = re.compile(r"[\d\W]+|^\w$")
 _DIGITS = re.compile(r"[\d.,]+|s\b")
 
 
@@ -43,11 +49,15 @@ class Option:
     """A candidate, with the records that its shape finds."""
 
     candidate: Candidate
+    shape: ListShape
     rows: list[tuple[Node, ...]]
     own: tuple[Node, ...]
     """The picked record."""
-    lined: bool = False
-    """Its records are the lines of a grid of cells."""
+
+    @property
+    def lined(self) -> bool:
+        """Whether its records are the lines of a grid of cells."""
+        return self.shape.every > 1
 
     @cached_property
     def some(self) -> list[tuple[Node, ...]]:
@@ -72,7 +82,8 @@ def ranked(options: Sequence[Option], pick: Node, builds: Builds, tables: Tables
     lists = [option for option in options if len(option.rows) > 1]
     presences = [_presence(option, pick) for option in lists]
     qualities = [
-        _quality(o, builds) * (0.4 + 0.6 * presence) for o, presence in zip(lists, presences, strict=True)
+        _quality(o, builds) * (LACKS_PICK + (1 - LACKS_PICK) * presence)
+        for o, presence in zip(lists, presences, strict=True)
     ]
     scores = [log2(2 + (len(o.rows) - 1) * presences[n]) * qualities[n] for n, o in enumerate(lists)]
     for number, inner in enumerate(lists):
@@ -113,8 +124,10 @@ def _quality(option: Option, builds: Builds) -> float:
     root = candidate.root
     quality = 1.0 if candidate.exact_groups else UNLIKE_GROUPS
     if is_row(root):
-        several = len({table_around(member) for member in candidate.members if member.visible}) > 1
-        return quality * (SEPARATE_TABLES if several else 1)
+        shown = {table_around(member) for member in candidate.members if member.visible}
+        # Headings that only count on, by year or by letter, divide one list.
+        headings = {_SERIAL.sub("", heading_above(table)) for table in shown if table}
+        return quality * (SEPARATE_TABLES if len(headings) > 1 else 1)
     others = [member for member in candidate.members if member is not root][:COMPARED] or [root]
     return quality * (0.5 + 0.5 * sum(builds.likeness(root, other) for other in others) / len(others))
 
@@ -156,6 +169,8 @@ def _one_of_a_kind(inner: Option, builds: Builds) -> bool:
     looks: list[Callable[[Node], object]] = [first_words] if len(texts_in(root)) > 1 else []
     if any(map(str.isdigit, root.content)) and not inner.linked:
         looks.append(lambda node: _DIGITS.sub("", node.content))
+    if len(groups) > 1 and not inner.rich:
+        looks.append(lambda node: tuple(map(folder_of, node.subtree())))
     if len(groups) > 1 or not inner.rich:
         looks += [builds.parts, classes_of]
     for look in looks:

@@ -7,6 +7,7 @@ from showonce.values.text import squash
 
 _ADDRESSES = ("href", "src")
 _NO_FIELDS = ("button", "submit", "reset", "image", "hidden")
+_FOLDER = re.compile(r"(?:\w+://[^/]*)?/?(?:[^\d/?]*[/?]|[^\d/?]*(?=\d))?")
 _SORTS = (
     ("email", re.compile(r"\S+@\S+\.\w+")),
     ("money", re.compile(r".{0,8}(?:[$€£¥₹₽]\s?\d|\d\s?(?:[$€£¥₹₽]|USD|EUR|GBP|CHF|kr|zł)).{0,16}")),
@@ -81,6 +82,12 @@ def is_blank(node: Node) -> bool:
         if inner.lead.strip() or inner.name is not None or (inner is not node and inner.tail.strip()):
             return False
     return not any(inner.tag in ("img", "video", "iframe") for inner in node.subtree())
+
+
+def folder_of(node: Node) -> str:
+    """How a link's address starts, which links to the same kind of thing have in common."""
+    found = _FOLDER.match(node.attrs.get("href", ""))
+    return found[0] if found else ""
 
 
 def sort_of(text: str) -> str:

@@ -16,6 +16,7 @@ TRIED_CLASSES = 5
 AMBIGUOUS = 2.0
 COUNTED = 0.5
 
+_EMPHASIS = ("b", "strong", "em", "i", "u", "font", "mark")
 # These say too little alone: on another page, a record's only link may be another link.
 _GENERIC_TAGS = ("div", "span", "p", "li", "td", "dd", "font", "a", "img", "b", "i", "strong", "em")
 
@@ -42,6 +43,8 @@ def follow(
         tag = step.tag
         for group in groups:
             matches = [node for node in group if (node.tag == tag or tag == "*") and step.matches(node)]
+            if not matches and step.child and not step.place:
+                matches = [node for node in _unwrapped(group, tag) if step.matches(node)]
             if step.place and matches:
                 chosen = None
                 if columns and len(matches) != step.place[1]:
@@ -51,6 +54,19 @@ def follow(
                 )
             found += matches
     return list(dict.fromkeys(found)) if len(found) > 1 else found
+
+
+def _is_wrapper(node: Node, around: str) -> bool:
+    """Editors and templates put emphasis around some values and not around others."""
+    emphasis = node.tag in _EMPHASIS or (around == "a" and node.tag == "span" and "class" not in node.attrs)
+    return emphasis and bool(node.children)
+
+
+def _unwrapped(nodes: Sequence[Node], tag: str) -> Iterator[Node]:
+    for node in nodes:
+        if _is_wrapper(node, tag):
+            yield from node.children
+            yield from _unwrapped(node.children, tag)
 
 
 def only(found: list[Node]) -> Node | None:
@@ -160,6 +176,9 @@ def _routes(
             if len(line) - start > 1 and (exact[-1].named or node.tag not in ("div", "span")):
                 yield name, exact[-1]._replace(child=False, place=None)
     yield exact
+    kept = [step for step, inner in zip(exact[:-1], line, strict=False) if not _is_wrapper(inner, node.tag)]
+    if len(kept) < len(exact) - 1:
+        yield *kept, exact[-1]
 
 
 def _exact(line: list[Node], tops: Sequence[Node], peers: Sequence[Sequence[Node]]) -> Path:

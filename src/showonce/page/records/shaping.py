@@ -6,7 +6,7 @@ from typing import Any
 
 from showonce.page.records.finding import count_marks
 from showonce.page.records.likeness import LOOKED_AT
-from showonce.page.records.marks import classes_of, is_generated, naming_attribute
+from showonce.page.records.marks import classes_of, is_advert, is_generated, naming_attribute
 from showonce.page.records.paths import Step, line_to, shared_step, write
 from showonce.page.records.tables import cells_of, is_row
 from showonce.page.snapshot import Node
@@ -39,7 +39,7 @@ def item_fields(container: Node, members: Sequence[Node], others: Sequence[Node]
     for name in last.classes[1:]:
         if any(path[-1].matches(other) and name not in classes_of(other) for other in others):
             path[-1] = path[-1]._replace(classes=(*path[-1].classes, name))
-    fields: dict[str, Any] = {"item": write(path)}
+    fields: dict[str, Any] = {"item": write(path), "adverts": is_advert(members[0])}
     others = [other for other in others if path[-1].matches(other)]
 
     if is_row(members[0]):

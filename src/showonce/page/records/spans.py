@@ -93,6 +93,9 @@ def span_of(root: Node, items: Sequence[Node], picked: Sequence[Node], table: Ta
         )
         if len(alike) < USUAL * len(between) or (closes and all(len(gap) == 1 for gap in alike)):
             break
+        # A heading over several items heads a group.
+        if head[-1].tag in _OPENERS and len(alike) < len(short):
+            break
         before.insert(0, [head.pop(), *(gap.pop() for gap in alike)])
         if before[0][0].tag in _OPENERS:
             break

@@ -14,9 +14,10 @@ _TABLE_ROLES = ("table", "grid", "treegrid")
 _HEADER_CLASS = re.compile(r"(?:^|[-_\s]|[a-z](?=H))(?:[Hh]ead(?:er|ers|ing|ings)?|thead|hdr)(?:$|[-_\sA-Z])")
 _TOTAL = re.compile(
     r"(?:(?:grand|sub|career|overall)[- ]?)?(?:totals?|totale|totaal|totalt|sum|summe|gesamt|insgesamt|suma|"
-    r"итого|всего|合计|合計|总计)\s*(?:\(.*\)|\d.*)?[\s:*]*",
+    r"итого|всего|合计|合計|总计)\s*(?:\(.*\)|\d.*|for .*)?[\s:*]*|sub-?total .*",
     re.IGNORECASE,
 )
+_TOTAL_CLASS = re.compile(r"(?:^|[-_\s])(?:sub|grand)?totals?(?:$|[-_\s]|row)", re.IGNORECASE)
 _SORT_SIGNS = "▲▼△▽↑↓⇅↕⬆⬇▴▾⏶⏷ \ufe0e\ufe0f"
 # HTML's own limit on a column span.
 _WIDEST_SPAN = 1000
@@ -99,7 +100,8 @@ def _is_marked_header(row: Node) -> bool:
     for cell in reversed(cells):
         if not _is_heading_cell(cell) and (cell.lead.strip() or cell.children):
             return False
-    return any(map(_is_heading_cell, cells))
+    # A row heading followed by empty cells is a record without values.
+    return bool(cells) and (_is_heading_cell(cells[-1]) or any(map(_is_heading_cell, cells[1:])))
 
 
 def has_header_class(row: Node) -> bool:
@@ -232,17 +234,19 @@ class Table:
         return not (start and text_of(row) == start) and not self._is_total(row, cells)
 
     def _is_total(self, row: Node, cells: list[Node]) -> bool:
+        if _TOTAL_CLASS.search(row.attrs.get("class", "")):
+            return True
         for cell in cells:
             text = text_of(cell) if cell.children else cell.lead.strip()
             if text:
-                # A company may be called Total: its row has a link, or is a plain one amid the others.
+                # A company may be called Total, in a plain row amid the others.
                 return bool(_TOTAL.fullmatch(text)) and (
                     _is_heading_cell(cell)
                     or "colspan" in cell.attrs
                     or _is_bold(cell)
-                    or "total" in row.attrs.get("class", "").lower()
-                    or text.lower() != "total"
-                    or cell is not cells[0]
+                    or text.lower().endswith(":")
+                    or text.lower().startswith(("sub", "grand"))
+                    or (cell is not cells[0] and not any(other.children for other in cells))
                     or (row.parent is not None and row in row.parent.children[-3:])
                 )
         return False

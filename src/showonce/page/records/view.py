@@ -12,17 +12,19 @@ from showonce.page.records.paths import Path
 from showonce.page.records.reading import text_of
 from showonce.page.records.tables import Tables
 from showonce.page.snapshot import Node
-from showonce.program.lists import KeySource
+from showonce.program.lists import ListShape
 
 
 class Listing:
     """Facts about a whole list, worked out once and only when a record is asked for them."""
 
-    def __init__(self, roots: Iterable[tuple[Node, ...]], tables: Tables, known_by: KeySource) -> None:
+    def __init__(self, roots: Iterable[tuple[Node, ...]], tables: Tables, shape: ListShape) -> None:
         self.records = [Record(nodes, self, number) for number, nodes in enumerate(roots)]
         self.tables = tables
         self.columns: dict[tuple[str | int | None, Path], Columns] = {}
-        self._known_by: KeySource = known_by
+        self.spanning = bool(shape.before or shape.after or shape.every > 1)
+        """A record may be several siblings, though some may be just one."""
+        self._known_by = shape.known_by
 
     @cached_property
     def keys(self) -> list[str | None]:
@@ -72,5 +74,8 @@ class Record:
 
     @property
     def position(self) -> float | None:
-        """Its place in the whole of a list that is only partly in the page. None in an ordinary list."""
+        """Its index or offset in a list that may be only partly in the page. None where nothing tells.
+
+        Scrolling leaves it as it is. Removing or sorting records does not.
+        """
         return position_of(self.nodes[0])
