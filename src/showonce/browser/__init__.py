@@ -1,0 +1,1 @@
+"""Launching, watching and working a browser. The only package that imports Playwright."""

@@ -4,10 +4,10 @@ import os
 import shutil
 import sys
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
-from playwright.async_api import Browser, Error, Playwright, async_playwright
+from playwright.async_api import Browser, BrowserContext, Error, Page, Playwright, async_playwright
 
 from showonce.errors import BadInput
 
@@ -82,3 +82,19 @@ class Browsers:
 async def browsers(*, headless: bool) -> AsyncIterator[Browsers]:
     async with async_playwright() as playwright:
         yield Browsers(playwright, headless=headless)
+
+
+async def open_address(page: Page, url: str) -> None:
+    try:
+        await page.goto(url, wait_until="domcontentloaded")
+    except Error as error:
+        reason = error.message.splitlines()[0].removeprefix("Page.goto: ").partition(" at ")[0]
+        raise BadInput(
+            f"{url} did not load ({reason}). Check that the site is up and the address is right."
+        ) from None
+
+
+async def close_quietly(context: BrowserContext) -> None:
+    """The browser may have died, or the person may have closed it."""
+    with suppress(Error):
+        await context.close()

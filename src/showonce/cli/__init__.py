@@ -1,0 +1,43 @@
+"""The command line. Each command imports what it needs when it runs, so that help appears at once."""
+
+import click
+
+from showonce.cli.demo import demo
+from showonce.cli.explain import explain
+from showonce.cli.login import login
+from showonce.cli.review import review
+from showonce.cli.run import run
+from showonce.cli.teach import teach
+from showonce.errors import ShowonceError
+
+BAD_INPUT = 2
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except ShowonceError as error:
+            message = str(error)
+        except OSError as error:
+            message = (
+                f"{error.filename or 'A file'} cannot be used: {error.strerror}. Mend that, and try again."
+            )
+        click.echo(f"Error: {message}", err=True)
+        ctx.exit(BAD_INPUT)
+
+
+@click.group(
+    cls=_Commands,
+    commands=[demo, teach, run, review, explain, login],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="showonce")
+def main() -> None:
+    """Show a browser job once, and let a small readable program do the rest.
+
+    New here? Try: showonce demo
+    """

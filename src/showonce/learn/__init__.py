@@ -1,0 +1,1 @@
+"""From a demonstration to a program. Nothing here does I/O."""

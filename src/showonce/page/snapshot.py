@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import urljoin
 
 from showonce.values.text import squash
 
 _DRAWN, _BLOCK, _CLICKABLE, _SCROLLS, _SHADOW, _DISABLED, _SECRET, _EDITOR = (1 << bit for bit in range(8))
 _NO_CONTROL: dict[str, Any] = {}
+_Result = TypeVar("_Result")
 
 RawDocument = dict[str, Any]
 """One frame's snapshot as JSON."""
@@ -240,6 +241,14 @@ class Snapshot:
 
     def __init__(self, raw: Sequence[RawDocument]) -> None:
         self.raw = raw
+        self._memo: dict[Hashable, Any] = {}
+
+    def remember(self, key: Hashable, work: Callable[[], _Result]) -> _Result:
+        """Work something out once. Learning goes over the whole trace again after every action."""
+        if key not in self._memo:
+            self._memo[key] = work()
+        result: _Result = self._memo[key]
+        return result
 
     @cached_property
     def documents(self) -> list[Document]:
@@ -252,6 +261,10 @@ class Snapshot:
     @cached_property
     def _by_id(self) -> dict[int, Node]:
         return {node.id: node for node in self.nodes}
+
+    @cached_property
+    def seen_ids(self) -> set[int]:
+        return {node.id for node in self.nodes if node.seen}
 
     @property
     def url(self) -> str:

@@ -1,0 +1,1 @@
+"""The language: its steps, its file, and its description in plain English."""

@@ -1,0 +1,1 @@
+"""Running a program for many rows: the ledger, the workers and the results."""

@@ -1,0 +1,1 @@
+"""What was done in a demonstration, and the state before each action."""

@@ -6,7 +6,7 @@ const LONGEST_ATTRIBUTE = 2000;
 
 function describeControl(el, role) {
   const control = { role };
-  if (NAMED_ROLES.has(role)) control.name = nameOf(el, role);
+  if (NAMED_ROLES.has(role) && el.type !== "hidden") control.name = nameOf(el, role);
   const value = isSecret(el) ? "" : valueOf(el);
   if (value !== null) control.value = value;
   const checked = checkedOf(el);

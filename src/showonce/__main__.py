@@ -1,0 +1,3 @@
+from showonce.cli import main
+
+main(prog_name="showonce")

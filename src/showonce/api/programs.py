@@ -1,0 +1,96 @@
+"""A program together with what is remembered about it."""
+
+from pathlib import Path
+
+from showonce.errors import BadInput
+from showonce.program import english, file
+from showonce.program.model import Program as Definition
+from showonce.program.steps import Entering
+from showonce.runner.folder import Folder, write_atomically
+
+_SUFFIXES = (".yaml", ".yml")
+
+
+def check_program_path(path: str | Path) -> Path:
+    """Raise `BadInput` now if a program could not be saved there later."""
+    path = Path(path).expanduser().resolve()
+    if path.suffix.lower() not in _SUFFIXES:
+        raise BadInput(f"A program's name ends in .yaml, and {path.name} does not.")
+    if not path.parent.is_dir() or path.is_dir():
+        raise BadInput(f"{path} cannot be written. Name a file in a folder that exists.")
+    return path
+
+
+class Program:
+    """A taught job. `teach` makes one, `load` reads one, and `run` carries it out."""
+
+    def __init__(self, definition: Definition, folder: Folder, *, text: str | None = None) -> None:
+        self.definition = definition
+        self.folder = folder
+        self._text = text
+
+    def __repr__(self) -> str:
+        return f"<Program {self.path or '(unsaved)'}>"
+
+    @property
+    def path(self) -> Path | None:
+        return self.folder.program
+
+    @property
+    def text(self) -> str:
+        """The program as YAML. One that was loaded keeps its comments."""
+        return self._text or file.dumps(self.definition)
+
+    def explain(self) -> str:
+        """The program in plain English."""
+        return english.explain(self.definition)
+
+    def save(self, path: str | Path) -> None:
+        """Write the program file, and beside it the folder that knows which rows are done.
+
+        >>> program.save("people.yaml")  # and people.showonce/
+        """
+        folder = Folder(check_program_path(path))
+        assert folder.program is not None
+        try:
+            # The ledger first: a program without it would send the shown row again.
+            self.folder.copy_to(folder)
+            write_atomically(folder.program, self.text.encode(), mode=0o644)
+        except OSError as error:
+            raise BadInput(
+                f"The program cannot be saved as {path}: {error.strerror}. Choose another place."
+            ) from None
+        self.folder = folder
+
+    def amend(self, index: int, step: Entering) -> Definition:
+        """Keep an answer about one of the row's steps."""
+        self._text = file.amend(self.text, ("steps", index), step)
+        self.definition = file.loads(self._text)
+        if self.path:
+            write_atomically(self.path, self._text.encode(), mode=self.path.stat().st_mode & 0o777)
+        return self.definition
+
+
+def load(path: str | Path) -> Program:
+    """Read a program file. Raises `BadInput`, with the line, if it is broken or too new.
+
+    >>> program = showonce.load("people.yaml")
+    """
+    path = Path(path).expanduser()
+    try:
+        if path.stat().st_size > file.LARGEST_BYTES:
+            raise BadInput(
+                f"{path} is over {file.LARGEST_BYTES // 10**6} MB, so it is no showonce program. Check the name."
+            )
+        text = path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise BadInput(f"{path} cannot be read: {error.strerror}. Check the name.") from None
+    except UnicodeDecodeError:
+        raise BadInput(
+            f"{path} is not UTF-8 text. If it is a showonce program, save it again as UTF-8."
+        ) from None
+    return Program(file.loads(text, name=str(path)), Folder(path.resolve()), text=text)
+
+
+def as_program(program: Program | str | Path) -> Program:
+    return program if isinstance(program, Program) else load(program)

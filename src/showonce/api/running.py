@@ -1,0 +1,127 @@
+"""`run`: carry a program out."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+from urllib.parse import urlsplit
+
+from showonce.api.programs import Program, as_program
+from showonce.documents.reading import read_rows
+from showonce.documents.results import check_output
+from showonce.documents.sheet import Sheet
+from showonce.engine.inputs import Inputs
+from showonce.errors import BadInput
+from showonce.program.steps import any_commit
+from showonce.runner import batches, secrets
+from showonce.runner.binding import Binding, no_rows
+from showonce.runner.results import Reporter, Result
+from showonce.runner.run import Run, reads_values
+from showonce.runner.sessions import Sessions
+from showonce.runner.settings import DEFAULT_TIMEOUT_S, Observer, Settings
+from showonce.runner.undecided import decide
+from showonce.values.conventions import DateOrder, DecimalMark
+
+if TYPE_CHECKING:
+    from playwright.async_api import Page
+
+Rows = str | Path | Iterable[Mapping[str, object]] | Sheet
+"""A file, mappings in memory, or what `read_rows` returned."""
+
+
+async def run(
+    program: Program | str | Path,
+    rows: Rows | None = None,
+    page: "Page | None" = None,
+    workers: int = 1,
+    timeout_s: float = DEFAULT_TIMEOUT_S,
+    *,
+    values: Mapping[str, str] | None = None,
+    out: str | Path | None = None,
+    limit: int | None = None,
+    rate: float | None = None,
+    dry_run: bool = False,
+    watch: bool = False,
+    batch: Literal["auto", "again", "continue"] = "auto",
+    only_new: bool = False,
+    dates: DateOrder | None = None,
+    decimal: DecimalMark | None = None,
+    keep_records: bool = True,
+    observer: Observer | None = None,
+) -> Result:
+    """Run a program for each row that is not done yet, or once if there are no rows.
+
+    A step that fails shows in the result and does not raise. `BadInput` is raised before anything is sent.
+    With `page`, the run uses that Playwright page and leaves it open. The keywords are the options of
+    `showonce run`; `values` is `--set`. Without `keep_records`, records go to `out` alone.
+
+    >>> result = await showonce.run(program, "people.csv")
+    >>> result.ok, result.records[0]["showonce_status"]
+    (True, 'done')
+    """
+    program, observer = as_program(program), observer or Observer()
+    definition = program.definition
+    settings = Settings(
+        workers=1 if page else workers,
+        timeout_s=timeout_s,
+        limit=limit,
+        rate=rate,
+        dry_run=dry_run,
+        watch=watch,
+        batch=batch,
+        only_new=only_new,
+    )
+    if page is None and definition.start is None:
+        raise BadInput(
+            "The program was taught on a page that was given to it. Pass `page=`, or add `start: ADDRESS` to it."
+        )
+    if only_new and not reads_values(definition):
+        raise BadInput("--new is for programs that read values from pages, and this one reads none.")
+    if rows is None or isinstance(rows, Sheet):
+        sheet = rows or no_rows()
+    else:
+        sheet = read_rows(rows, expected=definition.needed_columns(), ask=observer.ask)
+    if out is not None:
+        out = Path(out).expanduser()
+        check_output(out, inputs=filter(None, (sheet.path, program.path)))
+    binding = Binding(definition, sheet, values or {})
+    binding.check()
+    binding.settle(observer.ask, dates=dates, decimal=decimal)
+    columns, ledger_rows, used = binding.for_ledger()
+
+    with program.folder.ledger() as ledger:
+        plan = batches.plan(
+            ledger,
+            columns,
+            ledger_rows,
+            sheet.lines,
+            used=used,
+            mode=batch,
+            repeatable=rows is None or not any_commit(definition.steps),
+            ask=observer.ask,
+            dry_run=dry_run,
+            canonical=binding.canonical,
+        )
+        due = (
+            (sheet.lines[at], Inputs(binding.cells(at), binding.dates, binding.decimals)) for at in plan.todo
+        )
+        definition = decide(definition, due, observer.ask, program.amend)
+        known = secrets.resolve(
+            definition.secrets() if plan.todo or definition.after else (),
+            site=urlsplit(definition.start or (page.url if page else "")).netloc,
+            prompt=observer.ask_secret,
+            required=definition.login is None,
+        )
+        sessions = Sessions(definition, settings, observer, page=page, downloads=program.folder.downloads)
+        this = Run(
+            definition,
+            binding,
+            plan,
+            ledger=ledger,
+            folder=program.folder,
+            sessions=sessions,
+            secrets=known,
+            settings=settings,
+            observer=observer,
+        )
+        await this.go()
+        return Reporter(this).report(out=out, keep_records=keep_records)

@@ -1,0 +1,35 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+FILE = click.Path(path_type=Path, readable=False)
+program_argument = click.argument("program", type=FILE, metavar="PROGRAM.yaml")
+_INCLUDE_OR_SKIP = click.Choice(["include", "skip"])
+
+
+def sheet_options(command: _Command) -> _Command:
+    """`--rows` and the answers to what reading it may ask. Their names are the keywords of `read_rows`."""
+    options = (
+        click.option(
+            "--rows",
+            type=FILE,
+            metavar="FILE",
+            help="The sheet: CSV, text, xlsx, xls, ods, JSON or JSON Lines.",
+        ),
+        click.option("--sheet", metavar="NAME", help="The worksheet, in a workbook that has several."),
+        click.option(
+            "--hidden-rows", type=_INCLUDE_OR_SKIP, help="What to do with rows that a filter hides."
+        ),
+        click.option(
+            "--totals-row", type=_INCLUDE_OR_SKIP, help="What to do with a row that looks like a total."
+        ),
+    )
+    for option in reversed(options):
+        command = option(command)
+    return command

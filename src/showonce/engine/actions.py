@@ -1,0 +1,177 @@
+"""Clicks, key presses and drags, and the commit that any step may be."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any
+from urllib.parse import quote, urljoin, urlsplit
+
+from showonce.engine.finder import Finder, part_query
+from showonce.engine.form import Form
+from showonce.engine.inputs import Inputs
+from showonce.engine.journal import Journal
+from showonce.engine.messages import Message
+from showonce.engine.outcome import Judge, asks_for_a_human
+from showonce.engine.patience import Pace, asked_pause_s
+from showonce.engine.stops import Failed, HumanNeeded, Rejected, SignedOut, Throttled, Uncertain
+from showonce.engine.surface import Op, Report, SurfaceError
+from showonce.page.finding import Query
+from showonce.program.steps import Aimed, Drag, Press, Sign
+
+# A site that still refuses after this many pauses, or asks for a longer one, wants us gone for now.
+MOST_PAUSES = 5
+LONGEST_PAUSE_S = 300
+
+Send = Callable[[], Awaitable[bool]]
+"""Sends what has been prepared. False if the page moved and nothing was sent."""
+
+
+class Actions:
+    def __init__(self, finder: Finder, form: Form, judge: Judge, pace: Pace) -> None:
+        self._finder = finder
+        self._surface = finder.surface
+        self._form = form
+        self._judge = judge
+        self._pace = pace
+        self._declined: list[str] = []
+
+    def answer_dialogs(self, step: Aimed | None, inputs: Inputs) -> None:
+        """Only the question that was answered while teaching is answered again. Any other is declined."""
+        taught = step.dialog if step else None
+        self._declined = []
+
+        def answer(kind: str, message: str) -> bool | str:
+            if kind in ("alert", "beforeunload"):
+                return True
+            if taught and Message(taught.says, inputs, loose=True).is_whole(message):
+                return taught.answer == "ok" and (inputs.render(taught.text) if taught.text else True)
+            self._declined.append(message)
+            return False
+
+        self._surface.answerer = answer
+
+    def _check_dialogs(self) -> None:
+        if self._declined:
+            asked = f'The page asked "{self._declined[0]}", which it did not while teaching, and got Cancel.'
+            raise (Uncertain if any(request.writes for request in self._surface.requests) else Failed)(asked)
+
+    async def go(self, url: str, *, fresh: bool = False) -> None:
+        await self._pace.turn()
+        self._surface.forget()
+        await self._surface.go(url, fresh=fresh)
+        await self.arrive()
+
+    async def go_to(self, template: str, inputs: Inputs) -> None:
+        if inputs.is_blank(template):
+            raise Failed(f"The row has nothing for the address {template}.")
+        url = urljoin(self._surface.url, inputs.render(template, escape=lambda text: quote(text, safe="")))
+        if urlsplit(url).scheme not in ("http", "https") and not template.startswith("file:"):
+            raise Failed(f'"{url}" is not a web address.')
+        await self.go(url)
+
+    async def arrive(self, again: Callable[[], Awaitable[object]] | None = None) -> None:
+        """Wait for what a step has asked the site for, and ask again if the site wants a pause first."""
+        for attempt in range(MOST_PAUSES + 1):
+            await self._surface.settle()
+            requests = self._surface.requests
+            refused = next((r for r in reversed(requests) if asked_pause_s(r) is not None), None)
+            if refused is None:
+                page = next(
+                    (r for r in reversed(requests) if r.loads_page and r.url == self._surface.url), None
+                )
+                if page and (page.status >= 500 or page.status in (404, 410)):
+                    raise Failed(f"{page.url} answered with error {page.status}.")
+                if self._surface.url.startswith("chrome-error:"):
+                    raise Failed("The page did not load.")
+                return
+            pause_s = (asked_pause_s(refused) or 0) * (1 if refused.retry_after else 2**attempt)
+            reloads = refused.loads_page and not refused.writes
+            if attempt == MOST_PAUSES or pause_s > LONGEST_PAUSE_S or not (reloads or again):
+                raise Throttled(pause_s)
+            self._pace.hold(pause_s)
+            await self._pace.turn()
+            self._surface.forget()
+            await (self._surface.go(refused.url) if reloads or again is None else again())
+
+    async def prepare(self, step: Aimed, query: Query, inputs: Inputs, *, from_row: bool) -> Send:
+        """Find the target, with the form read back if this step leaves it."""
+        finder, surface = self._finder, self._surface
+        op = Op("focus" if isinstance(step, Press) else "aim", 0)
+        report: Report | None = None
+        leaves = bool(self._form.held) and (query.target.ends_form or not query.target.tag)
+        if step.commits or leaves:
+            # Without the focus, a list of suggestions would close before its entry is clicked.
+            blur = step.commits or query.target.role == "button"
+            at = finder.quick(query)
+            report = await self._form.read_back(at and Op(op.do, at), leave=blur)
+            while report is None:
+                found = await finder.work(query, op, from_row=from_row, strict=step.commits)
+                report = await self._form.read_back(Op(op.do, found.id), leave=blur)
+        else:
+            report = await finder.work(query, op, from_row=from_row)
+        finder.before_click = surface.marked if leaves and not step.commits else None
+        aimed = report
+
+        async def send() -> bool:
+            if isinstance(step, Press):
+                await surface.press(step.press)
+            elif isinstance(step, Drag):
+                place = part_query(query.target.parts["to"]) if "to" in query.target.parts else None
+                onto = Query(
+                    "drag", inputs.render(step.to), None, place.target if place else type(query.target)()
+                )
+                await finder.node(onto, from_row="{" in step.to)
+                await surface.drag(aimed, lambda: finder.work(onto, Op("aim", 0)))
+            else:
+                return await surface.click([aimed])
+            return True
+
+        return send
+
+    async def do(self, prepare: Callable[[], Awaitable[Send]], *, loads: bool) -> None:
+        async def attempt() -> None:
+            patience = self._finder.patience()
+            while True:
+                send = await prepare()
+                self._surface.forget()
+                if await send():
+                    return
+                if patience.over:
+                    raise Failed("It kept moving away from the pointer.")
+
+        if loads:
+            await self._pace.turn()
+        await attempt()
+        await self.arrive(attempt)
+        self._check_dialogs()
+
+    async def commit(
+        self,
+        prepare: Callable[[], Awaitable[Send]],
+        expect: str | Sign | None,
+        inputs: Inputs,
+        journal: Journal,
+        resume: Callable[[], Mapping[str, Any]],
+    ) -> None:
+        await self._pace.turn()
+        patience = self._finder.patience()
+        while True:
+            send = await prepare()
+            await journal.committing()
+            self._surface.forget()
+            try:
+                if await send():
+                    self._check_dialogs()
+                    await self._judge.verdict(expect, inputs, self._form.state)
+                    break
+            except (Failed, SignedOut, Throttled) as stop:
+                if type(stop) is Failed and any(request.writes for request in self._surface.requests):
+                    raise Uncertain(f"The page sent something, and then: {stop}") from stop
+                journal.refused()
+                if isinstance(stop, Rejected) and asks_for_a_human(await self._finder.look()):
+                    raise HumanNeeded() from stop
+                raise
+            except SurfaceError as error:
+                raise Uncertain(f"It was being sent when this happened: {error}") from error
+            journal.refused()
+            if patience.over:
+                raise Failed("It kept moving away from the pointer.")
+        journal.committed(resume())

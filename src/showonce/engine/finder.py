@@ -1,0 +1,280 @@
+"""Getting from a step's words to one element of the live page.
+
+1. Let the page evaluate the target's locator. Nearly every step ends here.
+2. Otherwise take a snapshot and `find` it, for as long as the timeout allows.
+3. While it is missing: open the menu that hides it, dismiss what is in the way, notice a sign-in page.
+4. Once the page is still, heal: take a clear winner among the elements like it, and say so.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from showonce.engine.outcome import asks_for_a_human, complaints
+from showonce.engine.patience import CALM_S, STILL_S, Patience
+from showonce.engine.stops import Failed, HumanNeeded, Parked, Rejected, SignedOut, Stop
+from showonce.engine.surface import Op, Report, Surface
+from showonce.page import wording
+from showonce.page.describing import describe
+from showonce.page.finding import Locator, Query, find, find_group, locator, locator_like
+from showonce.page.glance import Glance
+from showonce.page.healing import heal
+from showonce.page.records import Record, find_field
+from showonce.page.sections import titles
+from showonce.page.snapshot import Node, Snapshot
+from showonce.program.model import Program
+from showonce.program.steps import Aimed, Entering, Secret
+from showonce.program.targets import Target
+
+_MOST_SHOWN = 3
+
+
+def _listed(nodes: Sequence[Node]) -> str:
+    def one(node: Node) -> str:
+        under = titles(node)
+        return f'"{node.words[:60]}"' + (f' under "{under[0]}"' if under else "")
+
+    return ", ".join(map(one, nodes[:_MOST_SHOWN]))
+
+
+def part_query(part: Target) -> Query:
+    return Query("click", part.name or "", None, part)
+
+
+class Finder:
+    def __init__(self, program: Program, surface: Surface, timeout_s: float) -> None:
+        self.surface = surface
+        self.timeout_s = timeout_s
+        self.notes: list[str] = []
+        """What was healed in this row."""
+        self.signing_in = False
+        self.before_click: Glance | None = None
+        """What the page said before a click that should have led on from a form."""
+        self.item: Callable[[Snapshot], Record | None] = lambda snapshot: None
+        """Finds the current item of the innermost loop."""
+        self.snapshot = Snapshot([])
+        """The last one taken."""
+        self._program = program
+        self._quicker: dict[tuple[int, str], Locator] = {}
+        self._healed: dict[tuple[int, str], tuple[Query, str]] = {}
+
+    def patience(self) -> Patience:
+        return Patience(self.surface, self.timeout_s)
+
+    def fixed_query(self, step: Aimed) -> Query:
+        return Query(step.verb, step.words, step.section, self._program.target_of(step))
+
+    async def look(self) -> Snapshot:
+        self.snapshot = await self.surface.snapshot()
+        return self.snapshot
+
+    def _current(self, query: Query) -> Query:
+        healed = self._healed.get((id(query.target), query.words))
+        if healed and healed[1] not in self.notes:
+            self.notes.append(healed[1])
+        return healed[0] if healed else query
+
+    def quick(self, query: Query) -> Locator | None:
+        if not self.surface.use_window(query.target.window):
+            return None
+        query = self._current(query)
+        return self._quicker.get((id(query.target), query.words)) or locator(query)
+
+    def matches(self, snapshot: Snapshot, query: Query) -> list[Node]:
+        if query.target.path is not None:
+            record = self.item(snapshot)
+            node = find_field(record, query.target.path) if record else None
+            return [node] if node else []
+        groups = query.target.widget in ("radios", "boxes")
+        found = [] if groups else find(snapshot, self._current(query))
+        if groups or (
+            query.verb == "choose" and not query.target.tag and all(n.tag == "fieldset" for n in found)
+        ):
+            return [group[0] for group in find_group(snapshot, query)]
+        return found
+
+    def wants_sign_in(self, snapshot: Snapshot, *, quiet: bool) -> bool:
+        steps = [step for step in self._program.sign_in if isinstance(step, Aimed)]
+        secret = [step for step in steps if isinstance(step, Entering) and isinstance(step.value, Secret)]
+        if any(self.matches(snapshot, self.fixed_query(step)) for step in [*secret, *steps[: int(quiet)]]):
+            return True
+        if not (quiet and self._program.login):
+            return False
+        shown = [node for node in snapshot.nodes if node.seen]
+        controls = (node for node in shown if node.role in ("button", "link"))
+        return any(node.secret for node in shown) or any(
+            wording.SIGN_IN.search(node.words) for node in controls
+        )
+
+    def check_sign_in(self, snapshot: Snapshot, *, quiet: bool) -> None:
+        if not self.signing_in and self.wants_sign_in(snapshot, quiet=quiet):
+            raise SignedOut("The site asks for a sign-in again.")
+
+    async def node(self, query: Query, *, from_row: bool = False, strict: bool = False) -> Node:
+        """The one element that fits. A target `from_row` is never healed; a `strict` one only when sure."""
+        patience = self.patience()
+        hovered: set[int] = set()
+        tried_healing = False
+        while True:
+            there = self.surface.use_window(query.target.window)
+            snapshot = await self.look()
+            found = self.matches(snapshot, query) if there else []
+            if len(found) == 1:
+                self._remember(query, found[0], from_row=from_row)
+                return found[0]
+            if not found:
+                self.check_sign_in(snapshot, quiet=patience.quiet_for(CALM_S))
+                helped = await self._hover_towards(snapshot, query, hovered) or await self._dismiss(snapshot)
+                if helped and not patience.over:
+                    continue
+            if patience.quiet_for(STILL_S) and (patience.over or not tried_healing):
+                await self._raise_complaints()
+                tried_healing = True
+                if (
+                    not found
+                    and not from_row
+                    and there
+                    and (winner := self._heal(snapshot, query, strict=strict))
+                ):
+                    return winner
+                if patience.over or found or (from_row and there):
+                    raise self._not_found(snapshot, query, found, from_row=from_row)
+            await patience.wait()
+
+    def _remember(self, query: Query, node: Node, *, from_row: bool) -> None:
+        query = self._current(query)
+        if not from_row and not query.target.widget and (quicker := locator_like(node, query)):
+            self._quicker[id(query.target), query.words] = quicker
+
+    async def _raise_complaints(self) -> None:
+        if self.before_click and (
+            said := complaints(self.before_click, await self.surface.glance(thorough=True))
+        ):
+            raise Rejected(f"The site says: {said}")
+
+    def _rivals(self, snapshot: Snapshot, target: Target) -> Iterable[Node] | None:
+        if len(snapshot.documents) == 1:
+            return None
+        return [node for node in snapshot.nodes if (node.document.frame is not None) == target.framed]
+
+    def _heal(self, snapshot: Snapshot, query: Query, *, strict: bool) -> Node | None:
+        target = query.target
+        if target.fingerprint is None or target.widget in ("radios", "boxes"):
+            return None
+        winner = heal(
+            snapshot, target.fingerprint, strict=strict, among=self._rivals(snapshot, target)
+        ).winner
+        if winner is None or not winner.visible:
+            return None
+        words, section, found = describe(winner, snapshot, private=lambda text: False)
+        place = {
+            name: getattr(found, name)
+            for name in ("role", "name", "tag", "attributes", "classes", "twins", "nth", "shadow")
+        }
+        healed = Query(query.verb, words, section, target.model_copy(update=place))
+        self._healed[id(target), query.words] = (
+            healed,
+            f'Healed: "{query.words}" is now the {winner.role or winner.tag} "{words}".',
+        )
+        self._current(query)
+        return winner
+
+    def _not_found(self, snapshot: Snapshot, query: Query, found: Sequence[Node], *, from_row: bool) -> Stop:
+        what = f'{query.target.role or "element"} "{query.words}"' + (
+            f' in "{query.section}"' if query.section else ""
+        )
+        if found:
+            advice = (
+                "Make the row say which one."
+                if from_row
+                else "Add `in:` with the heading above the right one."
+            )
+            return (Parked if from_row else Failed)(
+                f"{len(found)} things fit the {what}: {_listed(found)}. {advice}"
+            )
+        if asks_for_a_human(snapshot):
+            return HumanNeeded()
+        if from_row:
+            return Parked(
+                f"The page has no {what}. Correct the row, or show what to do with it: teach --extend."
+            )
+        fingerprint = query.target.fingerprint
+        near = heal(snapshot, fingerprint).candidates if fingerprint else []
+        hint = f" Most like it: {_listed(near)}." if near else ""
+        return Failed(
+            f"The page has no {what}.{hint} If the site has changed, show the job again: teach --extend."
+        )
+
+    async def _hover_towards(self, snapshot: Snapshot, query: Query, hovered: set[int]) -> bool:
+        opener = query.target.parts.get("hover")
+        over = find(snapshot, part_query(opener))[:2] if opener else []
+        if len(over) != 1 or over[0].id in hovered:
+            hidden = find(snapshot, query, hidden=True) if query.verb == "click" else []
+            over = [outer for node in hidden[:1] for outer in node.ancestors() if outer.seen][:1]
+        if not over or over[0].id in hovered or over[0].tag in ("body", "html"):
+            return False
+        hovered.add(over[0].id)
+        (aimed,) = await self.surface.operate([Op("aim", over[0].id)])
+        if aimed.point:
+            await self.surface.hover(aimed)
+        return aimed.point is not None
+
+    async def _dismiss(self, snapshot: Snapshot) -> bool:
+        for step in self._program.dismiss:
+            found = find(snapshot, self.fixed_query(step))
+            if len(found) == 1 and await self.click_node(found[0]):
+                return True
+        return False
+
+    async def clear_the_way(self, attempt: int) -> None:
+        snapshot = await self.look()
+        if await self._dismiss(snapshot):
+            return
+        # A menu or a calendar that one of our steps opened can lie over the next target.
+        if attempt == 1:
+            await self.surface.operate([], leave=True)
+        elif attempt == 4 and any(
+            n.attrs.get("aria-expanded") == "true" and n.role == "combobox" for n in snapshot.nodes
+        ):
+            await self.surface.press("Escape")
+
+    async def work(self, query: Query, op: Op, *, from_row: bool = False, strict: bool = False) -> Report:
+        """Do the op to the query's element as soon as that is there, enabled and uncovered."""
+        patience = self.patience()
+        at: Locator | int | None = self.quick(query)
+        covered = 0
+        while True:
+            if at is None:
+                at = (await self.node(query, from_row=from_row, strict=strict)).id
+            (report,) = await self.surface.operate([replace(op, at=at)])
+            if report.status in ("ok", "options"):
+                return report
+            if report.status in ("missing", "several"):
+                at = None
+                if not patience.over:
+                    continue
+            if report.status == "covered":
+                covered += 1
+                await self.clear_the_way(covered)
+            if report.status == "disabled" and patience.quiet_for(STILL_S):
+                await self._raise_complaints()
+            if not await patience.wait():
+                by = f' by "{report.detail}"' if report.detail else ""
+                how = {"disabled": "disabled", "covered": f"covered{by}"}.get(report.status, "out of reach")
+                raise Failed(f'"{query.words}" stayed {how} for {self.timeout_s:g} s.')
+
+    async def click(self, query: Query, *, from_row: bool = False, loose: bool = False) -> None:
+        patience = self.patience()
+        while not await self.surface.click(
+            [await self.work(query, Op("aim", 0, loose=loose), from_row=from_row)]
+        ):
+            if patience.over:
+                raise Failed(f'"{query.words}" kept moving away from the pointer.')
+        await self.surface.settle()
+
+    async def click_node(self, node: Node, *, loose: bool = False) -> bool:
+        """One try at an element of a snapshot. False if it has gone, is covered or has moved."""
+        (aimed,) = await self.surface.operate([Op("aim", node.id, loose=loose)])
+        if aimed.point is None or not await self.surface.click([aimed]):
+            return False
+        await self.surface.settle()
+        return True

@@ -1,0 +1,123 @@
+"""What the interpreter needs from a browser."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from showonce.errors import ShowonceError
+from showonce.page.finding import Locator
+from showonce.page.glance import Glance
+from showonce.page.request import Request
+from showonce.page.snapshot import Snapshot
+
+At = Locator | int
+"""A description that the page evaluates, or the id of a node in a snapshot."""
+
+Point = tuple[float, float]
+
+Answerer = Callable[[str, str], bool | str]
+"""Given a dialog's kind and message: whether to accept it, or the text to accept it with."""
+
+
+class SurfaceError(ShowonceError):
+    """The browser could not do it."""
+
+
+class Unreachable(SurfaceError):
+    """A page did not load."""
+
+
+class BrowserGone(SurfaceError):
+    """The browser or the tab has died."""
+
+
+@dataclass(slots=True)
+class Op:
+    """One thing to do to one element. `aim` and `tick` only find the point to click."""
+
+    do: Literal["read", "focus", "type", "select", "tick", "aim", "scroll", "reveal"]
+    at: At
+    value: str = ""
+    indexes: list[int] | None = None
+    """The options to select, where their labels are not exactly `value`."""
+    typed: bool = False
+    loose: bool = False
+    """The frame around the element is as good to click as the element itself."""
+
+
+@dataclass(slots=True)
+class Report:
+    status: Literal["ok", "missing", "several", "disabled", "covered", "options", "later"]
+    id: int = 0
+    value: str | None = None
+    before: str | None = None
+    was_checked: bool | None = None
+    point: Point | None = None
+    detail: str = ""
+
+
+class Surface(Protocol):
+    """One person's tabs. Everything applies to the current one."""
+
+    requests: list[Request]
+    """Those since `forget`, apart from images, styles and the like."""
+    dialogs: list[str]
+    """The messages of the browser's own dialogs since `forget`."""
+    marked: Glance
+    """What the page said at the last `operate` with `mark`."""
+    answerer: Answerer
+
+    @property
+    def url(self) -> str: ...
+
+    @property
+    def loads(self) -> int:
+        """How many pages the current tab has loaded."""
+
+    @property
+    def window(self) -> int: ...
+
+    def forget(self) -> None: ...
+
+    def use_window(self, depth: int) -> bool:
+        """Turn to the newest tab that is `depth` openings away from the first. False if there is none."""
+
+    async def close_windows(self, *, newest_only: bool = False) -> None:
+        """Close tabs other than the first, and turn to the one that opened them."""
+
+    async def go(self, url: str, *, fresh: bool = False) -> None:
+        """`fresh` loads the page anew even where only the fragment differs."""
+
+    async def back(self) -> None: ...
+
+    async def settle(self) -> None:
+        """Wait for the page loads and requests that are under way."""
+
+    async def changed(self, timeout_s: float) -> bool:
+        """Wait until the page differs from when it was last looked at."""
+
+    async def snapshot(self) -> Snapshot: ...
+
+    async def glance(self, *, thorough: bool = False, containing: str = "", mark: bool = False) -> Glance: ...
+
+    async def operate(self, ops: Sequence[Op], *, leave: bool = False, mark: bool = False) -> list[Report]:
+        """Do the ops in order, up to the first that cannot be done. `leave` first drops the focus."""
+
+    async def click(self, aimed: Sequence[Report]) -> bool:
+        """Click the points that `operate` just gave. False if the page moved and a click was withheld."""
+
+    async def hover(self, aimed: Report) -> None: ...
+
+    async def drag(self, source: Report, destination: Callable[[], Awaitable[Report]]) -> None: ...
+
+    async def press(self, *keys: str) -> None: ...
+
+    async def type_keys(self, text: str) -> None: ...
+
+    async def insert(self, text: str) -> None:
+        """Put text at the caret in one piece, as pasting does."""
+
+    async def upload(self, node_id: int, paths: Sequence[str]) -> None: ...
+
+    async def download(self, name: str) -> str | None:
+        """Keep the file that the last click fetched and return its path, or None if there is none yet."""

@@ -1,0 +1,164 @@
+"""The way from a demonstration to a program.
+
+1. Merge the events into actions, and cut them into one pass for each shown row.
+2. Understand each pass by itself, as a lesson: its moves, their values, commits and loops.
+3. Blend the lessons, one after another, into the program.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from showonce.learn.blending import Blender
+from showonce.learn.book import Book
+from showonce.learn.lesson import PHASES, Learner, Lesson, Phase, left_alone
+from showonce.learn.table import Table
+from showonce.program import steps as s
+from showonce.program.model import FORMAT, Columns, Program
+from showonce.program.template import slots
+from showonce.trace.actions import Action, merge
+from showonce.trace.trace import Trace
+
+
+@dataclass
+class Learned:
+    program: Program | None
+    """None until the demonstration has a step for the rows."""
+    steps: dict[Phase, list[s.Step]]
+    lessons: list[Lesson]
+    book: Book
+
+
+def _passes(actions: Sequence[Action]) -> Iterator[list[Action]]:
+    current: list[Action] = []
+    for action in actions:
+        if action.kind == "next_row":
+            yield current
+            current = []
+        else:
+            current.append(action)
+    yield current
+
+
+def _lessons(trace: Trace, table: Table, book: Book, offered: Sequence[int] = ()) -> list[Lesson]:
+    actions, background = merge(trace.events)
+    learner = Learner(trace, table, book, background)
+    return [
+        learner.understand(
+            part, trace.rows[at] if at < len(trace.rows) else {}, offered[at] if at < len(offered) else None
+        )
+        for at, part in enumerate(_passes(actions))
+    ]
+
+
+def _once_before(first: list[s.Step], second: list[s.Step], blender: Blender) -> int:
+    """How many steps at the start of the first row set something up that the second row did without."""
+    later = set(map(blender.signature, second))
+    count = next((at for at, step in enumerate(first) if blender.signature(step) in later), 0)
+    head = first[:count]
+    fixed = not any(slots(text) for step in head for text in step.templates())
+    setting_up = [
+        at for at, step in enumerate(head) if isinstance(step, s.Entering | s.Expect) or s.any_commit([step])
+    ]
+    if not fixed or not setting_up:
+        return 0
+    # The click that confirms a setting belongs to it; those after it lead to the form.
+    end = setting_up[-1] + 1
+    return end + (end < count and isinstance(first[end - 1], s.Entering))
+
+
+def _columns(program: Program, lessons: Sequence[Lesson], table: Table, base: Program | None) -> Columns:
+    needed = set(program.needed_columns())
+    known = base.columns if base else Columns()
+    spare = [
+        name
+        for name in dict.fromkeys([*table.columns, *known.unused, *known.not_shown])
+        if name not in needed
+    ]
+    shown = {name for lesson in lessons for name, cell in lesson.inputs.values.items() if cell}
+    never = [name for name in spare if name not in shown and name not in known.unused]
+    alone = {
+        name: said
+        for name in spare
+        if name not in known.unused and (said := left_alone(lessons, name, table))
+    }
+    converted = {(how.kind, slot.name) for slot in program.slots() for how in slot.filters}
+    dates, decimals = dict(known.dates), dict(known.decimals)
+    for lesson in lessons:
+        dates |= {name: order for name, order in lesson.inputs.dates.items() if ("date", name) in converted}
+        decimals |= {
+            name: mark for name, mark in lesson.inputs.decimals.items() if ("number", name) in converted
+        }
+    unused = [name for name in spare if name not in never and name not in alone]
+    return Columns(unused=unused, not_shown=never, left_alone=alone, dates=dates, decimals=decimals)
+
+
+def _referenced(steps: Sequence[s.Step], book: Book) -> Iterator[str]:
+    for step in s.walk(steps):
+        if isinstance(step, s.Aimed | s.Pick):
+            yield step.key
+            yield from _referenced(book.targets[step.key].steps, book) if step.key in book.targets else ()
+        elif isinstance(step, s.Verify) and step.field:
+            yield step.field
+
+
+def learn(
+    trace: Trace,
+    table: Table,
+    *,
+    offered: Sequence[int] = (),
+    base: Program | None = None,
+    earlier: Sequence[Trace] = (),
+) -> Learned:
+    """The program that a demonstration shows, or `base` extended by it.
+
+    `offered` is the sheet's row for each pass, and `earlier` are the demonstrations behind `base`.
+    """
+    book = Book(dict(base.targets), dict(base.lists)) if base else Book()
+    known = [lesson for one in earlier for lesson in _lessons(one, table, book) if lesson.steps["steps"]]
+    book.secrets.clear()
+    lessons = _lessons(trace, table, book, offered)
+    steps: dict[Phase, list[s.Step]] = {phase: list(getattr(base, phase, [])) for phase in PHASES}
+    for lesson in lessons:
+        steps["sign_in"] = lesson.steps["sign_in"] or steps["sign_in"]
+        for phase in ("dismiss", "before", "after"):
+            steps[phase] += [
+                step
+                for step in lesson.steps[phase]
+                if not (step in steps[phase] and (base or phase == "dismiss"))
+            ]
+        if not lesson.steps["steps"]:
+            continue
+        blender = Blender(book, table, known, lesson, extending=base is not None and lesson is lessons[0])
+        if steps["steps"]:
+            if (
+                base is None
+                and len(known) == 1
+                and (count := _once_before(steps["steps"], lesson.steps["steps"], blender))
+            ):
+                steps["before"] += steps["steps"][:count]
+                del steps["steps"][:count]
+            steps["steps"] = blender.with_picks(
+                blender.blend(steps["steps"], lesson.steps["steps"], outermost=True)
+            )
+        else:
+            steps["steps"] = list(lesson.steps["steps"])
+        known.append(lesson)
+    if not steps["steps"]:
+        return Learned(None, steps, lessons, book)
+    every = [step for phase in PHASES for step in steps[phase]]
+    by_hand = trace.signed_in_by_hand or any(lesson.codes for lesson in lessons)
+    start = base.start if base else trace.start
+    content: dict[str, Any] = {
+        "showonce": FORMAT,
+        "start": start,
+        "login": (base and base.login) or (start if by_hand else None),
+        "targets": {key: book.targets[key] for key in _referenced(every, book) if key in book.targets},
+        "lists": {
+            step.for_each: book.lists[step.for_each] for step in s.walk(every) if isinstance(step, s.ForEach)
+        },
+    }
+    program = Program.model_validate({**content, **steps})
+    return Learned(
+        program.model_copy(update={"columns": _columns(program, known, table, base)}), steps, lessons, book
+    )

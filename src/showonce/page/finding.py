@@ -1,0 +1,185 @@
+"""Finding a step's target in a snapshot, and the part of that which a page can do by itself."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from showonce.page.sections import caption, shape, takes_text, titles
+from showonce.page.snapshot import Node, Snapshot
+from showonce.program.targets import Target
+from showonce.values.text import fold
+
+_PRESSABLE = {"button", "link", "tab", "menuitem", "option", "checkbox", "radio", "switch"}
+_ROLES_BY_VERB = {
+    "choose": {"combobox", "listbox", "radiogroup", "group"},
+    "check": {"checkbox", "switch", "radio", "menuitemcheckbox"},
+    "upload": {"file"},
+    "fill": {"slider"},
+    "click": _PRESSABLE,
+}
+_MARKUP_WITHIN_TEXT = {"b", "strong", "mark", "em", "i", "u"}
+
+
+class Locator(NamedTuple):
+    """All that a page evaluates: a selector, and equality of role and name."""
+
+    css: str
+    role: str
+    name: str
+    shadow: bool
+
+
+class Query(NamedTuple):
+    """A step's target, with this row's values put in."""
+
+    verb: str
+    words: str
+    section: str | None
+    target: Target
+
+    @property
+    def name(self) -> str:
+        return self.words if self.target.name is None else self.target.name
+
+
+def _css_string(text: str) -> str:
+    return '"' + "".join(c if c.isalnum() or c in " -_./" else f"\\{ord(c):x} " for c in text) + '"'
+
+
+def _css(tag: str, attributes: dict[str, str]) -> str | None:
+    names = [tag, *attributes]
+    if not all(name.replace("-", "").isalnum() and name.isascii() and name[0].isalpha() for name in names):
+        return None
+    return tag + "".join(f"[{name}={_css_string(value)}]" for name, value in attributes.items())
+
+
+def locator(query: Query) -> Locator | None:
+    """A description that the page can evaluate alone, if that is as sure as `find`."""
+    target = query.target
+    needs_python = target.framed or target.nth or target.record or target.path or target.classes
+    if needs_python or not target.role or (query.section and not target.attributes):
+        return None
+    css = _css(target.tag, target.attributes)
+    return None if css is None else Locator(css, target.role, query.name, target.shadow)
+
+
+def locator_like(node: Node, query: Query) -> Locator | None:
+    """For next time, a quick way to a node that the query has led to."""
+    keep: dict[str, str] = {name: node.attrs[name] for name in ("name", "type") if name in node.attrs}
+    if query.section or query.target.twins or query.target.path or node.document.frame is not None:
+        return None
+    css = _css(node.tag, keep)
+    return None if css is None or not node.name else Locator(css, node.role, node.name, node.in_shadow)
+
+
+def innermost(nodes: Sequence[Node]) -> list[Node]:
+    """Those that hold none of the others. The nodes are in document order."""
+    return [
+        node
+        for node, after in zip(nodes, [*nodes[1:], None], strict=False)
+        if not (after and node.holds(after))
+    ]
+
+
+def reading(nodes: Iterable[Node], text: str) -> list[Node]:
+    """The visible elements whose whole text is this. A highlighted part of a longer text is not one."""
+    wanted = fold(text)
+    found: list[Node] = []
+    for node in nodes:
+        own = fold(node.own_text) if node.visible else ""
+        if not own or own.split()[0] not in wanted:
+            continue
+        while node.parent and not node.block and (node.tag in _MARKUP_WITHIN_TEXT or node.parent.own_text):
+            if node.role or (node.tag not in _MARKUP_WITHIN_TEXT and fold(node.text) == wanted):
+                break
+            node = node.parent
+        if fold(node.text) == wanted and node not in found[-1:]:
+            found.append(node)
+    return innermost(sorted(set(found), key=lambda node: (node.document.id, node.index)))
+
+
+def _named(nodes: Sequence[Node], query: Query) -> list[Node]:
+    target, wanted = query.target, fold(query.name)
+    if target.role:
+        same_role = (node for node in nodes if node.role == target.role)
+        return [node for node in same_role if fold(node.words) == wanted]
+    if target.tag:
+        alike = (n for n in nodes if n.tag == target.tag and set(target.classes) <= set(n.classes))
+        return innermost([node for node in alike if fold(node.words) == wanted])
+    roles = _ROLES_BY_VERB.get(query.verb, set())
+    typed = query.verb in ("fill", "press", "verify")
+    fitting = (node for node in nodes if node.role in roles or (typed and takes_text(node)))
+    found = innermost([node for node in fitting if fold(node.words).strip(" :*") == wanted])
+    return found or (reading(nodes, wanted) if query.verb in ("click", "drag") else [])
+
+
+def record_of(node: Node, kind: str) -> Node | None:
+    return next((outer for outer in node.lineage() if shape(outer) == kind), None)
+
+
+def _in_section(node: Node, section: str, target: Target) -> bool:
+    if not target.record and fold(section) in map(fold, titles(node)):
+        return True
+    record = record_of(node, target.record or "tr")
+    return record is not None and bool(reading(record.subtree(), section))
+
+
+def has_attributes(node: Node, target: Target) -> bool:
+    return all(node.attrs.get(name) == value for name, value in target.attributes.items())
+
+
+def find(snapshot: Snapshot, query: Query, *, hidden: bool = False) -> list[Node]:
+    """Every element that fits. The caller acts only if there is exactly one."""
+    target = query.target
+    nodes = [node for node in snapshot.nodes if node.visible != hidden]
+    if target.tag:
+        nodes = [node for node in nodes if (node.document.frame is not None) == target.framed]
+    found = _named(nodes, query)
+    if query.section is not None:
+        found = [node for node in found if _in_section(node, query.section, target)]
+    if len(found) > 1 or target.twins:
+        narrowed = [node for node in found if has_attributes(node, target)]
+        found = narrowed if narrowed or target.twins else found
+    if len(found) > 1 and not target.nth:
+        exact = [node for node in found if node.words == query.name]
+        found = exact or found
+    if target.nth and (target.stride is not None or len(found) == target.twins + 1):
+        return found[target.nth - 1 : target.nth]
+    # With one twin gone, nothing says which of them is left.
+    return [] if target.nth and len(found) == 1 else found
+
+
+def group_of(node: Node) -> list[Node]:
+    """The radio buttons or boxes that belong with this one."""
+
+    def kin(scope: Node) -> list[Node]:
+        return [other for other in scope.subtree() if other.role == node.role and other.visible]
+
+    if name := node.attrs.get("name"):
+        form = next((outer for outer in node.ancestors() if outer.tag == "form"), node.document.nodes[0])
+        same = [other for other in kin(form) if other.attrs.get("name") == name]
+        if len(same) > 1 or node.role == "radio":
+            return same
+    return next((found for outer in node.ancestors() if len(found := kin(outer)) > 1), [node])
+
+
+def group_name(group: Sequence[Node]) -> str:
+    holder = next(outer for outer in group[0].lineage() if outer.holds(group[-1]))
+    # A custom element keeps the legend in its shadow root, beside the slot for the buttons.
+    inner = (node.name for node in holder.subtree() if node.in_shadow and node.role == "radiogroup")
+    return next(filter(None, inner), "") or caption(holder) or group[0].attrs.get("name", "") or "Options"
+
+
+def find_group(snapshot: Snapshot, query: Query) -> list[list[Node]]:
+    """The groups of radio buttons or boxes that fit."""
+    target = query.target
+    groups: list[list[Node]] = []
+    seen: set[int] = set()
+    for node in snapshot.nodes:
+        if node.visible and node.role == (target.role or "radio") and node.id not in seen:
+            groups.append(group_of(node))
+            seen.update(member.id for member in groups[-1])
+    by_attributes = [group for group in groups if target.attributes and has_attributes(group[0], target)]
+    if len(by_attributes) == 1:
+        return by_attributes
+    named = [group for group in by_attributes or groups if fold(group_name(group)) == fold(query.name)]
+    return [group for group in named if not query.section or _in_section(group[0], query.section, target)]

@@ -1,0 +1,87 @@
+"""A whole program."""
+
+from collections.abc import Iterator
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from showonce.program.base import Part
+from showonce.program.steps import Aimed, Click, Entering, ForEach, ForEachOf, Pick, Secret, Step, walk
+from showonce.program.targets import Listing, Target
+from showonce.program.template import CHOICE, TODAY, Slot, slots
+from showonce.values.conventions import DateOrder, DecimalMark
+
+FORMAT = 1
+NO_TARGET = Target()
+
+
+class Columns(Part):
+    """What teaching settled about the sheet."""
+
+    unused: list[str] = Field(default_factory=list)
+    not_shown: list[str] = Field(default_factory=list)
+    """Empty in every shown row. A row that fills one is parked."""
+    left_alone: dict[str, Literal["yes", "no"]] = Field(default_factory=dict)
+    """Said this in every shown row, like a box that was not touched. A row that says otherwise is parked."""
+    dates: dict[str, DateOrder] = Field(default_factory=dict)
+    """Used when a sheet's own cells cannot settle it, like `decimals`."""
+    decimals: dict[str, DecimalMark] = Field(default_factory=dict)
+
+
+class Program(Part):
+    showonce: int
+    start: str | None = None
+    login: str | None = None
+    """The address for which `showonce login` keeps a sign-in that a person has to make."""
+    sign_in: list[Step] = Field(default_factory=list)
+    dismiss: list[Click] = Field(default_factory=list)
+    """Clicked whenever they are in the way."""
+    before: list[Step] = Field(default_factory=list)
+    steps: list[Step] = Field(min_length=1)
+    after: list[Step] = Field(default_factory=list)
+    columns: Columns = Field(default_factory=Columns)
+    lists: dict[str, Listing] = Field(default_factory=dict)
+    targets: dict[str, Target] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _references_exist(self) -> Self:
+        for step in self.every_step():
+            if isinstance(step, Aimed) and step.target and step.target not in self.targets:
+                raise ValueError(f'a step names the target "{step.target}", which is not under `targets`')
+            if isinstance(step, Pick) and self.target_of(step).path is None:
+                raise ValueError(f'the pick "{step.pick}" has no entry with a `path` under `targets`')
+            if isinstance(step, ForEach):
+                if step.for_each not in self.lists:
+                    raise ValueError(f'the list "{step.for_each}" is not under `lists`')
+                if step.where and step.where.field not in self.lists[step.for_each].fields:
+                    raise ValueError(f'the list "{step.for_each}" has no field "{step.where.field}"')
+        return self
+
+    def target_of(self, step: Aimed | Pick) -> Target:
+        return self.targets.get(step.key, NO_TARGET)
+
+    def every_step(self) -> Iterator[Step]:
+        return walk([*self.sign_in, *self.dismiss, *self.before, *self.steps, *self.after])
+
+    def picks(self) -> list[str]:
+        return list(dict.fromkeys(step.pick for step in self.every_step() if isinstance(step, Pick)))
+
+    def slots(self) -> Iterator[Slot]:
+        return (slot for step in self.every_step() for text in step.templates() for slot in slots(text))
+
+    def needed_columns(self) -> list[str]:
+        """The columns that the steps use, in order of first use."""
+        arrays = [step.for_each_of for step in self.every_step() if isinstance(step, ForEachOf)]
+        given = {TODAY, CHOICE, *self.picks()}
+        names = dict.fromkeys([*(slot.name for slot in self.slots()), *arrays])
+        inner = tuple(f"{array}." for array in arrays)
+        return [name for name in names if name not in given and not name.startswith(inner)]
+
+    def secrets(self) -> list[str]:
+        values = (step.value for step in self.every_step() if isinstance(step, Entering))
+        return list(dict.fromkeys(value.secret for value in values if isinstance(value, Secret)))
+
+    def secret_columns(self) -> set[str]:
+        """The columns whose cells are typed into password fields."""
+        steps = (s for s in self.every_step() if isinstance(s, Entering) and self.target_of(s).secret)
+        return {slot.name for step in steps for text in step.templates() for slot in slots(text)}

@@ -1,0 +1,220 @@
+"""Fitting a sheet to a program: its columns, and how its dates and numbers are to be read."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+from rapidfuzz import process, utils
+
+from showonce.documents.sheet import Sheet
+from showonce.engine.stops import Failed
+from showonce.errors import Ask, BadInput, Question
+from showonce.program.model import Program
+from showonce.trace.trace import HIDDEN
+from showonce.values.conventions import Ambiguous, DateOrder, DecimalMark
+from showonce.values.dates import parse_date, settle_date_order
+from showonce.values.lists import elements_of, split_list
+from showonce.values.numbers import parse_number, settle_decimal_mark
+
+_Convention = TypeVar("_Convention", DateOrder, DecimalMark)
+
+_DATE_CHOICES: dict[DateOrder, str] = {
+    "day first": "day first, as in 31/12",
+    "month first": "month first, as in 12/31",
+}
+_DECIMAL_CHOICES: dict[DecimalMark, str] = {
+    "point": "a point, as in 1,234.5",
+    "comma": "a comma, as in 1.234,5",
+}
+
+
+def no_rows() -> Sheet:
+    """What a job without rows runs on."""
+    return Sheet([], [()], [1])
+
+
+@dataclass
+class Binding:
+    program: Program
+    sheet: Sheet
+    fixed: Mapping[str, str] = field(default_factory=dict)
+    """Values for every row, from `--set`."""
+    dates: dict[str, DateOrder] = field(default_factory=dict)
+    decimals: dict[str, DecimalMark] = field(default_factory=dict)
+
+    @cached_property
+    def _given(self) -> dict[str, str]:
+        given = Sheet(list(self.fixed), [], [])
+        found = {name: given.column_named(name) for name in self.program.needed_columns()}
+        if unknown := self.fixed.keys() - set(found.values()):
+            raise BadInput(
+                f"--set names {', '.join(unknown)}, which no step uses. The program uses: {', '.join(found) or 'no columns'}."
+            )
+        return {name: self.fixed[key] for name, key in found.items() if key is not None}
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        """Where each column that the program names stands in this sheet."""
+        columns = self.program.columns
+        names = (*self.program.needed_columns(), *columns.not_shown, *columns.left_alone)
+        return {
+            name: self.sheet.columns.index(found)
+            for name in names
+            if (found := self.sheet.column_named(name))
+        }
+
+    def check(self) -> None:
+        missing = [
+            name
+            for name in self.program.needed_columns()
+            if name not in self._places and name not in self._given
+        ]
+        if missing and not self.sheet.columns:
+            raise BadInput(
+                f"The program needs {', '.join(missing)}. Give a sheet with --rows, or values with --set NAME=VALUE."
+            )
+        if missing:
+            spare = [name for at, name in enumerate(self.sheet.columns) if at not in self._places.values()]
+            near = process.extractOne(missing[0], spare, score_cutoff=70, processor=utils.default_process)
+            hint = (
+                f'If "{near[0]}" is meant, rename it.'
+                if near
+                else "Add it, or give one value for all rows with --set."
+            )
+            raise BadInput(
+                f"{self.sheet.path or 'The sheet'} has no column {', '.join(map(repr, missing))}. "
+                f"Its columns are: {', '.join(self.sheet.columns[:30])}. {hint}"
+            )
+
+    def cells(self, index: int, corrections: Mapping[str, str] | None = None) -> dict[str, str]:
+        row = self.sheet.rows[index]
+        cells = {name: row[at] for name, at in self._places.items()} | self._given
+        corrected = Sheet(list(corrections or ()), [], [])
+        return cells | {
+            name: corrections[key] for name in cells if corrections and (key := corrected.column_named(name))
+        }
+
+    def _column(self, name: str) -> Iterator[str]:
+        if name in self._given:
+            yield self._given[name]
+        elif name in self._places:
+            yield from (row[self._places[name]] for row in self.sheet.rows)
+        for array in (array for array in self._places if name.startswith(f"{array}.")):
+            yield from (
+                element.get(name, "") for cell in self._column(array) for element in elements_of(array, cell)
+            )
+
+    def _settle(
+        self,
+        name: str,
+        settle: Callable[[Iterator[str]], _Convention | None],
+        taught: _Convention | None,
+        choices: Mapping[_Convention, str],
+        option: str,
+        ask: Ask,
+    ) -> _Convention | None:
+        try:
+            return settle(self._column(name)) or taught
+        except Ambiguous as doubt:
+            if doubt.contradictory:
+                raise BadInput(f"In the column {name}, {doubt}") from None
+            if taught:
+                return taught
+            ways = " or ".join(f"{option} {key.split()[0]}{'-first' * (' ' in key)}" for key in choices)
+            answer = ask(
+                Question(
+                    f"In the column {name}, {doubt}",
+                    {str(key): text for key, text in choices.items()},
+                    f"Pass {ways}.",
+                )
+            )
+            return next(key for key in choices if key == answer)
+
+    def settle(self, ask: Ask, *, dates: DateOrder | None = None, decimal: DecimalMark | None = None) -> None:
+        """Decide once for each column. `dates` and `decimal` stand in where its cells cannot."""
+        taught, sheet = self.program.columns, self.sheet
+        for kind, name in dict.fromkeys(
+            (how.kind, slot.name) for slot in self.program.slots() for how in slot.filters
+        ):
+            column = (name not in self._given and sheet.column_named(name)) or ""
+            if kind == "date":
+                known = dates or taught.dates.get(name)
+                order = sheet.date_orders.get(column) or self._settle(
+                    name, settle_date_order, known, _DATE_CHOICES, "--dates", ask
+                )
+                self.dates |= {name: order} if order else {}
+            elif kind == "number":
+                usual = decimal or taught.decimals.get(name)
+                mark = sheet.decimal_marks.get(column) or self._settle(
+                    name, settle_decimal_mark, usual, _DECIMAL_CHOICES, "--decimal", ask
+                )
+                self.decimals |= {name: mark} if mark else {}
+
+    @cached_property
+    def secret_places(self) -> set[int]:
+        return {self._places[name] for name in self.program.secret_columns() if name in self._places}
+
+    def shown_row(self, index: int) -> Sequence[str]:
+        """The row as it may be stored and printed."""
+        row = self.sheet.rows[index]
+        return (
+            [HIDDEN if at in self.secret_places and cell else cell for at, cell in enumerate(row)]
+            if self.secret_places
+            else row
+        )
+
+    def for_ledger(self) -> tuple[list[str], Sequence[Sequence[str]], list[str]]:
+        """The columns, the rows, and the columns by which a row is known."""
+        secret = self.program.secret_columns()
+        extra = {
+            name: HIDDEN if name in secret else value
+            for name, value in self._given.items()
+            if name not in self._places
+        }
+        rows: Sequence[Sequence[str]] = self.sheet.rows
+        if extra or self.secret_places:
+            rows = [(*self.shown_row(index), *extra.values()) for index in range(len(rows))]
+        used = [name for name in self.program.needed_columns() if name not in secret]
+        # Steps that use no cell still run once for each row, and rows then go by all their cells.
+        return [*self.sheet.columns, *extra], rows, used or self.sheet.columns
+
+    def canonical(self, column: str, cell: str) -> str:
+        """One spelling for a cell, so that a sheet which was saved again is still the same sheet."""
+        name = self._names.get(column, column)
+        if name in self._converted["date"] and (
+            moment := parse_date(cell, self.dates.get(name)) or parse_date(cell, None)
+        ):
+            return moment.isoformat()
+        if (
+            name in self._converted["number"]
+            and (number := parse_number(cell, self.decimals.get(name))) is not None
+        ):
+            return f"{number.normalize():f}"
+        return cell
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        return {self.sheet.columns[at]: name for name, at in self._places.items()}
+
+    @cached_property
+    def _converted(self) -> dict[str, set[str]]:
+        slots = list(self.program.slots())
+        return {
+            kind: {slot.name for slot in slots if any(how.kind == kind for how in slot.filters)}
+            for kind in ("date", "number")
+        }
+
+    def files(self, cell: str) -> list[str]:
+        """The files that a cell names, from the sheet's own folder."""
+        folder = self.sheet.path.resolve().parent if self.sheet.path else Path.cwd()
+
+        def path(name: str) -> Path:
+            return folder / Path(re.sub(r"\\", "/", name)).expanduser()
+
+        paths = [path(cell)] if path(cell).is_file() else [path(name) for name in split_list(cell)]
+        if missing := [str(one) for one in paths if not one.is_file()]:
+            raise Failed(f"There is no file {missing[0]}. Paths count from the sheet's folder.")
+        return [str(one) for one in paths]

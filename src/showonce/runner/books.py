@@ -1,0 +1,141 @@
+"""The books of one row: what the interpreter reports goes to the ledger and the spool."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from showonce.engine.journal import Enough
+from showonce.engine.stops import Halted, Rehearsed, SignedOut, Stop, Throttled
+from showonce.runner.ledger import Entry, Ledger, State
+from showonce.runner.spool import Spool
+
+
+@dataclass
+class Shared:
+    """What the books of all rows of a run have in common."""
+
+    ledger: Ledger
+    dry_run: bool
+    taught_items: set[str]
+    records_left: float
+    stopping: Callable[[], bool]
+    on_record: Callable[[], None]
+
+
+@dataclass
+class Desk:
+    """What the books need from the worker whose row it is."""
+
+    before_commit: Callable[[], Awaitable[None]]
+    screenshot: Callable[[Entry], Awaitable[str | None]]
+    clean: Callable[[str], str]
+    """Takes secrets out of a text."""
+
+
+@dataclass
+class Books:
+    """Implements `engine.journal.Journal`. Without an entry, nothing is written down."""
+
+    shared: Shared
+    desk: Desk
+    entry: Entry | None = None
+    spool: Spool | None = None
+    last_step: int | None = None
+    """How many steps the row has, if the commit that ends them can be written down together with `done`."""
+    prefix: str = ""
+    resume: Mapping[str, Any] | None = None
+    bookmark: Mapping[str, Any] | None = None
+    shortfalls: list[str] = field(default_factory=list)
+    _progressed: bool = False
+
+    def __post_init__(self) -> None:
+        if self.entry and self.entry.commits:
+            # A commit that was settled in review left no note of where the row had got to.
+            known = self.entry.resume.get("commits") == self.entry.commits
+            self.resume = self.entry.resume if known else {"next": None}
+        if not self.prefix:
+            self.restart()
+
+    async def committing(self) -> None:
+        if self.shared.dry_run:
+            raise Rehearsed("Dry run: all was entered and read back, and nothing was sent.")
+        if self.shared.stopping() and not self.resume:
+            raise Halted("Stopped.")
+        await self.desk.before_commit()
+        if self.entry:
+            self.shared.ledger.committing(self.entry)
+
+    def committed(self, resume: Mapping[str, Any]) -> None:
+        self.resume = resume
+        if self.entry and not (self.last_step is not None and resume["next"] == self.last_step):
+            self.shared.ledger.committed(self.entry, {**resume, "commits": self.entry.commits + 1})
+
+    def refused(self) -> None:
+        if self.entry:
+            self.shared.ledger.refused(self.entry)
+
+    def emit(self, record: Mapping[str, str]) -> None:
+        if self.spool:
+            self.spool.add({name: self.desk.clean(value) for name, value in record.items()})
+            self.shared.on_record()
+            self.shared.records_left -= 1
+            if self.shared.records_left <= 0:
+                raise Enough
+
+    def set_bookmark(self, bookmark: Mapping[str, Any]) -> None:
+        # What has gone wrong so far would be forgotten by a run that resumed behind it.
+        if self.spool and not self.shortfalls:
+            self.spool.set_bookmark(bookmark)
+            self.bookmark, self._progressed = bookmark, True
+        if self.shared.stopping():
+            raise Halted("Stopped.")
+
+    def progressed(self) -> bool:
+        return self._progressed
+
+    def restart(self) -> None:
+        self._progressed = False
+        self.shortfalls = []
+        if self.spool:
+            self.spool.rewind()
+            self.bookmark = self.spool.bookmark
+
+    def item(self, key: str, cells: Mapping[str, str]) -> "Books | None":
+        key = self.prefix + key
+        if key in self.shared.taught_items:
+            return None
+        entry = None
+        if self.entry and not self.shared.dry_run:
+            ledger = self.shared.ledger
+            item = ledger.item(
+                self.entry,
+                self.desk.clean(key),
+                {name: self.desk.clean(text) for name, text in cells.items()},
+            )
+            entry = ledger.claim(item)
+            if entry is None or entry.commits:
+                known = ledger.entry(item)
+                if entry:
+                    ledger.finish(entry, "parked", note="A part of this item was sent. Finish it by hand.")
+                if known.state not in ("done", "skipped"):
+                    self.fell_short(f'"{next(iter(cells.values()))[:60]}" waits for showonce review.')
+                return None
+        self._progressed = True
+        return Books(self.shared, self.desk, entry, self.spool, prefix=f"{key}/", shortfalls=self.shortfalls)
+
+    def state_after(self, stop: Stop | None) -> State:
+        if stop is None:
+            return "done"
+        return "uncertain" if self.entry and self.entry.state == "committing" else stop.state
+
+    async def ended(self, stop: Stop | None) -> None:
+        if self.entry:
+            state = self.state_after(stop)
+            state = "pending" if state == "failed" and isinstance(stop, SignedOut | Throttled) else state
+            picture = await self.desk.screenshot(self.entry) if state not in ("done", "pending") else None
+            self.shared.ledger.finish(
+                self.entry, state, note=self.desk.clean(str(stop or "")), screenshot=picture
+            )
+
+    def fell_short(self, reason: str) -> None:
+        self.shortfalls.append(reason)

@@ -1,0 +1,105 @@
+"""What is kept beside a program file: its ledger, traces, screenshots and unfinished results."""
+
+import gzip
+import json
+import shutil
+import tempfile
+import weakref
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from showonce.runner.ledger import Ledger
+
+
+def write_atomically(path: Path, content: bytes, *, mode: int = 0o600) -> None:
+    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".showonce-", delete=False) as file:
+        try:
+            file.write(content)
+            file.flush()
+        except OSError:
+            Path(file.name).unlink()
+            raise
+    Path(file.name).chmod(mode)
+    Path(file.name).replace(path)
+
+
+class Folder:
+    """Only its owner can open it. An unsaved program has its ledger and traces in memory instead."""
+
+    def __init__(self, program: Path | None) -> None:
+        self.program = program
+        self._traces: list[str] = []
+
+    @cached_property
+    def path(self) -> Path:
+        if self.program is None:
+            scratch = tempfile.mkdtemp(prefix="showonce-")
+            weakref.finalize(self, shutil.rmtree, scratch, ignore_errors=True)
+            return Path(scratch)
+        path = self.program.with_suffix(".showonce")
+        path.mkdir(mode=0o700, exist_ok=True)
+        return path
+
+    @property
+    def downloads(self) -> Path:
+        return (
+            self.program.with_name(f"{self.program.stem}-downloads")
+            if self.program
+            else Path.cwd() / "downloads"
+        )
+
+    def part(self, name: str) -> Path:
+        (self.path / name).mkdir(mode=0o700, exist_ok=True)
+        return self.path / name
+
+    @cached_property
+    def _memory(self) -> Ledger:
+        return Ledger.open(None)
+
+    @contextmanager
+    def ledger(self) -> Iterator[Ledger]:
+        if self.program is None:
+            yield self._memory
+        else:
+            with Ledger.open(self.path) as ledger:
+                yield ledger
+
+    def traces(self) -> list[str]:
+        if self.program is None:
+            return list(self._traces)
+        return [
+            gzip.decompress(path.read_bytes()).decode()
+            for path in sorted(self.part("traces").glob("*.json.gz"))
+        ]
+
+    def set_traces(self, traces: Iterable[str]) -> None:
+        if self.program is None:
+            self._traces = list(traces)
+            return
+        folder = self.part("traces")
+        written = {folder / f"{number:03}.json.gz": trace for number, trace in enumerate(traces, 1)}
+        for path, trace in written.items():
+            write_atomically(path, gzip.compress(trace.encode(), compresslevel=3))
+        for path in set(folder.glob("*.json.gz")) - written.keys():
+            path.unlink()
+
+    @property
+    def taught_items(self) -> set[str]:
+        """The page items whose commits the teacher made, until a run has gone past them."""
+        path = self.path / "taught-items.json"
+        return set(json.loads(path.read_bytes())) if path.exists() else set()
+
+    @taught_items.setter
+    def taught_items(self, keys: set[str]) -> None:
+        if keys or self.taught_items:
+            write_atomically(self.path / "taught-items.json", json.dumps(sorted(keys)).encode())
+
+    def copy_to(self, other: "Folder") -> None:
+        if self.program is not None and other.program is not None and self.path.samefile(other.path):
+            return
+        with self.ledger() as ledger:
+            ledger.copy_to(other.path)
+        other.set_traces(self.traces())
+        other.taught_items |= self.taught_items

@@ -1,0 +1,51 @@
+"""What the caller of a run decides, and how the run reaches a person."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from showonce.errors import Ask, BadInput, nobody
+from showonce.runner.secrets import AskSecret
+
+DEFAULT_TIMEOUT_S = 15.0
+# Each worker is a browser session of 50 MB or more.
+MOST_WORKERS = 64
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    workers: int = 1
+    timeout_s: float = DEFAULT_TIMEOUT_S
+    limit: int | None = None
+    """The most rows to try or, for a job without rows, the most records to read."""
+    rate: float | None = None
+    """The most page loads and commits a minute."""
+    dry_run: bool = False
+    watch: bool = False
+    batch: Literal["auto", "again", "continue"] = "auto"
+    only_new: bool = False
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.workers <= MOST_WORKERS:
+            raise BadInput(f"The number of workers must be from 1 to {MOST_WORKERS}, not {self.workers}.")
+        for name, number in (("timeout", self.timeout_s), ("limit", self.limit), ("rate", self.rate)):
+            if number is not None and not 0 < number < float("inf"):
+                raise BadInput(f"The {name} must be a number above 0, not {number}.")
+
+
+class Observer:
+    """Follows a run, and speaks for the person. This one is silent, and nobody is there."""
+
+    ask: Ask = staticmethod(nobody)
+    ask_secret: AskSecret | None = None
+    wait_for_person: Callable[[str], None] | None = None
+    """Shows a request, and returns when the person has seen to it."""
+    stopping: bool = False
+    """Set this to let the rows in flight finish, and start no more."""
+
+    def started(self, *, to_do: int, earlier: int) -> None:
+        """`earlier` rows were settled before this run."""
+
+    def row_ended(self, line: int, state: str, note: str) -> None: ...
+
+    def record_read(self) -> None: ...
