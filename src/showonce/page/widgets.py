@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
-from showonce.page.sections import surroundings
-from showonce.page.snapshot import Node
+from showonce.page.sections import shape, surroundings
+from showonce.page.snapshot import Node, Snapshot
 from showonce.program.targets import Target
 from showonce.values.numbers import parse_number
 from showonce.values.text import fold, squash
@@ -104,3 +104,19 @@ def segments_text(group: Node) -> str:
         return ""
     holder = next(outer for outer in segments[0].lineage() if outer.holds(segments[-1]))
     return re.sub("[\u200b\u200e\u2066-\u2069]", "", holder.content)
+
+
+def counterpart(node: Node, snapshot: Snapshot | None) -> Node | None:
+    """The node in another snapshot, or what the page has drawn in its place."""
+    if snapshot is None or (same := snapshot.get(node.id)):
+        return snapshot and same
+    outer = next((one for one in node.ancestors() if snapshot.get(one.id)), None)
+    now = outer and snapshot.get(outer.id)
+    if outer is None or now is None:
+        return None
+
+    def alike(scope: Node) -> list[Node]:
+        return [one for one in scope.subtree() if (shape(one), one.role) == (shape(node), node.role)]
+
+    old, new = alike(outer), alike(now)
+    return new[old.index(node)] if len(old) == len(new) else None

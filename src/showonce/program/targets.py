@@ -12,7 +12,8 @@ from showonce.program.lists import FieldPath, ListShape
 from showonce.program.steps import Step
 
 Widget = Literal[
-    "select", "radios", "boxes", "list", "tags", "chooser", "calendar", "segments", "stepper", "slider", "editor"
+    "select", "radios", "boxes", "chips", "list", "tags", "chooser",
+    "calendar", "segments", "stepper", "slider", "toggle", "editor",
 ]  # fmt: skip
 
 
@@ -25,6 +26,8 @@ class Target(Part):
     tag: str = ""
     attributes: dict[str, str] = Field(default_factory=dict)
     classes: list[str] = Field(default_factory=list)
+    labelled: bool = False
+    """Its name stands before it on the page. Its own text is its value, and so changes."""
     twins: int = 0
     """How many others had the same role, name and section. With any, the attributes must match."""
     nth: int | None = None
@@ -54,6 +57,12 @@ class Target(Part):
 
     typed: bool = False
     """It was filled key by key."""
+    needs_keys: bool = False
+    """The page builds the value from key presses, and takes no text in one piece."""
+    searches: bool = False
+    """Typing made the page ask its server for the options."""
+    tag_key: Literal["Enter", ",", ";", " "] = "Enter"
+    """The key that makes a tag of the typed text."""
     secret: bool = False
     reformats: bool = False
     """The page adds punctuation or changes letter case in what is typed."""
