@@ -1,17 +1,28 @@
 """Writing loops and picks as steps."""
 
+import re
+from collections import Counter
 from dataclasses import replace
+from itertools import count
 from typing import TYPE_CHECKING
 
 from showonce.learn.arrays import Repeat
-from showonce.learn.loops import Loop, flat, value_path
+from showonce.learn.book import Book
+from showonce.learn.loops.model import Loop, flat, records_in, same_item
 from showonce.learn.moves import ENTERING, Move
 from showonce.page.finding import Query, find
+from showonce.page.records import describe_value, field_text, find_field
+from showonce.page.records.reading import is_form_field
 from showonce.program import steps as s
+from showonce.program.lists import FieldPath
 from showonce.program.targets import Listing, Target
 
 if TYPE_CHECKING:
     from showonce.learn.writing import Writer
+
+_SHORTEST_TEXT = 3
+_MOST_NAMING = 3
+_AGE = re.compile(r"\b(?:ago|just now)\b", re.IGNORECASE)
 
 
 def write_repeat(writer: "Writer", repeat: Repeat) -> s.Step:
@@ -22,19 +33,75 @@ def write_repeat(writer: "Writer", repeat: Repeat) -> s.Step:
 
 def write_loop(writer: "Writer", loop: Loop) -> s.Step:
     listing = Listing(
-        shape=loop.shape,
-        fields={loop.where[0]: loop.where[1]} if loop.where else {},
+        shape=loop.shape.model_copy(update={"named_by": _steady_fields(loop)}),
+        fields={loop.where.name: loop.where.path} if loop.where else {},
         pager=writer.aimer.part(loop.pager.element, loop.pager.snapshot) if loop.pager else None,
         window=loop.first.window,
         nested=loop.outer is not None,
-        searched=writer.in_loop or bool(writer.searched),
+        searched=writer.in_loop or bool(writer.searched or writer.filled),
     )
-    names = (f"items {number}" if number > 1 else "items" for number in range(1, 1000))
-    name = next(name for name in names if writer.book.lists.setdefault(name, listing).shape == listing.shape)
-    where = loop.where and s.Where(field=loop.where[0], equals=writer.text(loop.where[2]))
-    steps = replace(writer, in_loop=True, searched={}).write(loop.body)
-    writer.filled = [move for move in flat(loop.body) if move.verb in ENTERING and not move.commits]
-    return s.ForEach(for_each=name, where=where, pages="all" if loop.pages else "this", steps=steps)
+    loop.name = _enter(writer.book, listing, loop)
+    where = s.Where(field=loop.where.name, equals=writer.text(loop.where.text)) if loop.where else None
+    # What only this item says must not end up in a target or in an expected message.
+    aimer = replace(writer.aimer, secrets=writer.aimer.secrets | _own_texts(loop))
+    steps = replace(writer, aimer=aimer, in_loop=True, searched={}, filled=[]).write(loop.body)
+    writer.filled = [] if loop.commits else [move for move in flat(loop.body) if move.verb in ENTERING]
+    return s.ForEach(for_each=loop.name, where=where, pages="all" if loop.pages else "this", steps=steps)
+
+
+def _enter(book: Book, listing: Listing, loop: Loop) -> str:
+    """The list's name. Another shown row describes the same list a little differently, and shares it."""
+    scope = loop.outer.record_of(loop.first) if loop.outer else None
+    for name, known in book.lists.items():
+        alike = all(getattr(known, part) == getattr(listing, part) for part in ("fields", "window", "nested"))
+        if alike and records_in(loop.first.snapshot, known.shape, scope) == loop.siblings:
+            return name
+    names = (f"items {number}" if number > 1 else "items" for number in count(1))
+    name = next(name for name in names if name not in book.lists)
+    book.lists[name] = listing
+    return name
+
+
+def _own_texts(loop: Loop) -> set[str]:
+    """The texts that set the shown item apart from the others, unless they were picked and so have a name."""
+    moves = list(flat(loop.body))
+    if all(move.verb == "pick" for move in moves):
+        return set()
+    shared = Counter(text for record in loop.siblings for text in set(record.texts))
+    own = {text for text in loop.item.texts if shared[text] < max(len(loop.siblings), 2)}
+    labels = {move.element.words for move in moves if move.node and move is not loop.first}
+    labels |= {loop.first.element.words} if loop.first.element.role == "button" else set()
+    named = [move.value for move in moves if move.value] + list(labels)
+    return {text for text in own if len(text) >= _SHORTEST_TEXT and not any(text in one for one in named)}
+
+
+def _steady_fields(loop: Loop) -> tuple[FieldPath, ...]:
+    """The fields that name an item, where it has nothing but its text and the loop may change that."""
+    moves = list(flat(loop.body))
+    if loop.shape.known_by != "text" or all(move.verb == "pick" for move in moves):
+        return ()
+    views = (move.last.after for move in moves if move.verb != "pick" and loop.is_on(move.last.after))
+    later = [one for view in views if view for one in loop.records(view) if same_item(loop.item, one)]
+    variety = {}
+    for path in loop.fields.values():
+        texts = [field_text(record, path) for record in loop.siblings]
+        node = find_field(loop.item, path)
+        steady = all(field_text(record, path) == field_text(loop.item, path) for record in later)
+        if node and steady and not is_form_field(node) and not _drifts(texts):
+            variety[path] = len(set(texts))
+    best = sorted(variety, key=lambda path: -variety[path])
+    # A field with few values is a state, which the action may set on other items though it did not here.
+    return (*best[:1], *(path for path in best[1:_MOST_NAMING] if 2 * variety[path] > len(loop.siblings) + 1))
+
+
+def _drifts(texts: list[str]) -> bool:
+    """Row numbers and ages change by themselves."""
+    counts_up = [text.strip("#.") for text in texts] == [str(number + 1) for number in range(len(texts))]
+    return counts_up or any(map(_AGE.search, texts))
+
+
+def value_path(move: Move) -> FieldPath:
+    return move.snapshot.remember(("value", move.element.id), lambda: describe_value(move.element))
 
 
 def write_pick(writer: "Writer", move: Move) -> s.Step:

@@ -14,6 +14,23 @@ from showonce.program.base import Part
 KeySource = Literal["data id", "box", "link", "id", "links", "text"]
 
 
+class FieldPath(Part):
+    """One element of a record or of a detail page. With nothing set, it is the record's own element."""
+
+    column: str | int | None = None
+    """A table cell, by its heading or else by its place, counted from 1."""
+    label: str | None = None
+    """The constant words that stand before the value, or at its start."""
+    field: str | None = None
+    """A form field, by its label."""
+    at: str = ""
+    """The way to the element from the cell, the labelled element or the record."""
+    otherwise: str | None = None
+    """The way without generated class names, for when a new release of the site has changed them."""
+    like: str | None = None
+    """The sort of text it holds, to find it among look-alikes when one of them is missing."""
+
+
 class ListShape(Part):
     """A list's place and the build of its records, without any of their data.
 
@@ -57,22 +74,7 @@ class ListShape(Part):
     skip_last: int = Field(default=0, ge=0)
     known_by: KeySource = "text"
     """What identifies a record. It is settled once, so that keys stay the same while the list shrinks."""
+    named_by: tuple[FieldPath, ...] = ()
+    """For records known by their text: the fields that stay as they are when one is worked on."""
     filtered: bool = False
     """Hidden records were hidden by a filter, and are left out."""
-
-
-class FieldPath(Part):
-    """One element of a record or of a detail page. With nothing set, it is the record's own element."""
-
-    column: str | int | None = None
-    """A table cell, by its heading or else by its place, counted from 1."""
-    label: str | None = None
-    """The constant words that stand before the value, or at its start."""
-    field: str | None = None
-    """A form field, by its label."""
-    at: str = ""
-    """The way to the element from the cell, the labelled element or the record."""
-    otherwise: str | None = None
-    """The way without generated class names, for when a new release of the site has changed them."""
-    like: str | None = None
-    """The sort of text it holds, to find it among look-alikes when one of them is missing."""

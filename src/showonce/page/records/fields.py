@@ -8,7 +8,7 @@ from showonce.page.records.labelled import find_labelled, labelled_path, labels_
 from showonce.page.records.likeness import sample
 from showonce.page.records.marks import is_generated
 from showonce.page.records.paths import Path, parse
-from showonce.page.records.reading import text_of
+from showonce.page.records.reading import read, text_of
 from showonce.page.records.routes import best_route, follow, only
 from showonce.page.records.view import Record
 from showonce.page.snapshot import Node
@@ -82,6 +82,14 @@ def find_field(record: Record, path: FieldPath) -> Node | None:
     ):
         steps = parse(path.otherwise)
     return only(follow(steps, _start(record, path), path.like, partial(_columns, record, path)))
+
+
+def field_text(record: Record, path: FieldPath) -> str:
+    """What a condition compares: a field's text, or the name of a button or link that can be used."""
+    node = find_field(record, path)
+    if node is None or node.role not in ("button", "link"):
+        return read(node) if node else ""
+    return "" if node.disabled else read(node) or node.words
 
 
 def _start(record: Record, path: FieldPath) -> Sequence[Node]:

@@ -41,12 +41,13 @@ class Listing:
 class Record:
     """One entry of a list: a table row, a card, or several siblings that belong together."""
 
-    __slots__ = ("_number", "listing", "nodes")
+    __slots__ = ("listing", "nodes", "number")
 
     def __init__(self, nodes: tuple[Node, ...], listing: Listing, number: int) -> None:
         self.nodes = nodes
         self.listing = listing
-        self._number = number
+        self.number = number
+        """Its place among the records that the page has now, from 0."""
 
     def __repr__(self) -> str:
         return f"<Record {self.text[:60]!r}>"
@@ -65,12 +66,17 @@ class Record:
         return " ".join(filter(None, map(text_of, self.nodes)))
 
     @property
+    def texts(self) -> list[str]:
+        """The text of each element that has some of its own."""
+        return [text for root in self.nodes for node in root.subtree() if (text := node.own_text)]
+
+    @property
     def key(self) -> str:
         """What identifies it while the list shrinks, reorders or scrolls, and after a page load.
 
         Records that are equal in every way share a key.
         """
-        return self.listing.keys[self._number] or self.text
+        return self.listing.keys[self.number] or self.text
 
     @property
     def position(self) -> float | None:
