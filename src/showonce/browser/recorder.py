@@ -20,6 +20,7 @@ from showonce.page.glance import Glance
 from showonce.page.request import Request
 from showonce.page.snapshot import Snapshot
 from showonce.trace.events import Event, Picking
+from showonce.trace.reuse import Snapshots
 
 _TIMEOUT_S = 15.0
 # A reply is drawn, and a debounced request begun, within this long.
@@ -28,13 +29,14 @@ _LONGEST_UNREST_S = 1.5
 
 
 class Recorder:
-    def __init__(
-        self, page: Page, events: list[Event], *, person: bool, on_event: Callable[[Event], None]
-    ) -> None:
+    def __init__(self, page: Page, events: list[Event], *, person: bool) -> None:
         """`person` leaves the browser's dialogs for a person to answer; Playwright would dismiss them."""
         self._events = events
         self._person = person
-        self._on_event = on_event
+        self.on_event: Callable[[Event], None] = lambda event: None
+        """Called for everything that is heard."""
+        self._in_dialog: set[Window] = set()
+        self._snapshots = Snapshots()
         self._stopped = False
         self._heard = 0.0
         self.picking: Picking | None = None
@@ -56,15 +58,9 @@ class Recorder:
     @classmethod
     @asynccontextmanager
     async def on(
-        cls,
-        page: Page,
-        events: list[Event],
-        *,
-        url: str | None,
-        person: bool,
-        on_event: Callable[[Event], None],
+        cls, page: Page, events: list[Event], *, url: str | None, person: bool
     ) -> AsyncIterator["Recorder"]:
-        recorder = cls(page, events, person=person, on_event=on_event)
+        recorder = cls(page, events, person=person)
         await recorder._windows.attach()
         try:
             if url is not None:
@@ -74,17 +70,24 @@ class Recorder:
         finally:
             await recorder.stop()
 
+    @property
+    def awaits_answer(self) -> bool:
+        """Whether a page shows the person a dialog. Its scripts, and ours, stand still until the answer."""
+        return self._person and any(not window.gone for window in self._in_dialog)
+
     async def stop(self) -> None:
-        if not self._stopped:
-            await self._call_everywhere("stop")
-            self._stopped = True
+        if self._stopped:
+            return
+        await self._call_everywhere("stop")
+        self._stopped = True
+        if not self.awaits_answer:
             await self._windows.detach()
 
     def add(self, event: Event) -> None:
         if not self._stopped:
             event.time = self._heard = time.monotonic()
             self._events.append(event)
-            self._on_event(event)
+            self.on_event(event)
             self._windows.signal.notify()
 
     def _requested(self, request: Request) -> None:
@@ -114,33 +117,28 @@ class Recorder:
                 return
             by_page, how = message["url"] in asked_for, message["navigationType"]
             asked_for.clear()
+            opens_tab = window.depth and not window.loads
             if how.startswith("history"):
                 self.add(Event("back", window=window.depth))
-            elif (
-                not by_page
-                and not how.startswith(("reload", "restore"))
-                and (window.loads or not window.depth)
-            ):
+            elif not (by_page or opens_tab or how.startswith(("reload", "restore"))):
                 self.add(Event("go", window=window.depth, value=message["url"]))
 
+        def asking(message: Message) -> None:
+            dialog.update(message)
+            self._in_dialog.add(window)
+
         def answered(message: Message) -> None:
+            self._in_dialog.discard(window)
             if dialog.get("type") != "beforeunload":
-                accepted = None if dialog.get("type") == "alert" else message["result"]
-                said = dialog.get("message", "")
-                self.add(
-                    Event(
-                        "dialog",
-                        window=window.depth,
-                        value=said,
-                        checked=accepted,
-                        reply=message["userInput"],
-                    )
-                )
+                event = Event("dialog", window=window.depth, value=dialog.get("message", ""))
+                event.checked = None if dialog.get("type") == "alert" else message["result"]
+                event.reply = message["userInput"]
+                self.add(event)
 
         session.on("Runtime.bindingCalled", emitted)
         session.on("Page.frameRequestedNavigation", lambda message: asked_for.add(message["url"]))
         session.on("Page.frameStartedNavigating", navigating)
-        session.on("Page.javascriptDialogOpening", dialog.update)
+        session.on("Page.javascriptDialogOpening", asking)
         session.on("Page.javascriptDialogClosed", answered)
 
     def _from_page(self, window: Window, data: dict[str, Any]) -> None:
@@ -148,7 +146,7 @@ class Recorder:
         event = Event(
             **{**data, "value": data.get("value") or ""},
             window=window.depth,
-            snapshot=document and Snapshot([document]),
+            snapshot=document and self._snapshots.of(document),
             glance=glance and Glance(**glance),
         )
         if event.type == "pick":
@@ -158,11 +156,9 @@ class Recorder:
         self.add(event)
 
     async def _call_everywhere(self, function: str, argument: object = None) -> None:
-        for window in await self._windows.all():
-            for world in [
-                *await window.inner_worlds(),
-                *filter(None, [window.worlds.get(window.main_frame)]),
-            ]:
+        for window in () if self.awaits_answer else await self._windows.all():
+            top = window.worlds.get(window.main_frame)
+            for world in filter(None, [*await window.inner_worlds(), top]):
                 with suppress(SurfaceError):
                     await window.call(world, function, argument, timeout_s=_TIMEOUT_S)
 
@@ -174,6 +170,8 @@ class Recorder:
 
     async def rest(self, *, patient: bool = True) -> None:
         """Wait for what the last action set off, and note the state that it led to."""
+        if self.awaits_answer:
+            raise BadInput("The page is asking something. Answer it first.")
         await self._call_everywhere("flush")
         await self._arrived()
         deadline = time.monotonic() + _LONGEST_UNREST_S
@@ -214,6 +212,8 @@ class Recorder:
         await self._call_everywhere("highlight", groups)
 
     async def current_snapshot(self) -> Snapshot | None:
+        if self.awaits_answer:
+            return None
         with suppress(SurfaceError):
             window = self.active if not self.active.gone else self._windows.first
             return Snapshot([await window.call(await window.top(_TIMEOUT_S), "look", timeout_s=_TIMEOUT_S)])

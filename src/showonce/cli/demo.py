@@ -56,9 +56,7 @@ async def _teach_and_run(site: "PracticeSite", sheet: "Sheet") -> bool:
     import showonce
     from showonce.practice import customer_for, teacher
 
-    say(
-        f"1. A script signs in to the practice site and enters one row of {len(sheet.rows)}, while showonce watches.\n"
-    )
+    say("1. A script signs in to the practice site and enters one row, while showonce watches.\n")
     async with showonce.teach(site.form_url, rows=sheet, headless=True) as demonstration:
         say("\n".join(f"   {name}: {cell}" for name, cell in demonstration.row.items()))
         await teacher.sign_in(demonstration.page)
@@ -75,9 +73,8 @@ async def _teach_and_run(site: "PracticeSite", sheet: "Sheet") -> bool:
 
     wanted = [customer_for(sheet.row(index)) for index in range(len(sheet.rows))]
     right = sum(site.customers.count(customer) == 1 for customer in wanted)
-    say(
-        f"\n4. The site holds {count(len(site.customers), 'customer')}; {right} of {len(wanted)} match the sheet."
-    )
+    stored = count(len(site.customers), "customer")
+    say(f"\n4. The site holds {stored}; {right} of {len(wanted)} match the sheet.")
     return result.ok and right == len(wanted) == len(site.customers)
 
 

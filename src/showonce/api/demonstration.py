@@ -1,0 +1,247 @@
+"""A demonstration while it is being recorded."""
+
+from collections.abc import Collection, Iterable
+from copy import deepcopy
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from showonce.api.programs import Program
+from showonce.api.reviewing import settle
+from showonce.api.shown_rows import ShownRows
+from showonce.browser.logins import keep_login
+from showonce.browser.recorder import Recorder
+from showonce.errors import BadInput
+from showonce.learn.learning import Learned, learn
+from showonce.learn.lesson import Lesson
+from showonce.learn.taught import taught_items
+from showonce.page.records import read
+from showonce.program import steps as s
+from showonce.program.model import Program as Definition
+from showonce.runner.folder import Folder
+from showonce.runner.ledger import Entry
+from showonce.trace import trace as traces
+from showonce.trace.events import Event, Picking
+from showonce.trace.trace import Corrections, Trace
+
+if TYPE_CHECKING:
+    from playwright.async_api import Locator, Page
+
+# A script goes on the moment it has clicked Save, while a page can take this long to say that it worked.
+_SLOWEST_MESSAGE_S = 1.5
+
+
+def _after_last_commit(lesson: Lesson) -> list[s.Step] | None:
+    steps = [step for phase in lesson.steps.values() for step in s.walk(phase)]
+    last = max((at for at, step in enumerate(steps) if s.any_commit([step])), default=None)
+    return None if last is None else steps[last + 1 :]
+
+
+def _awaits_message(lesson: Lesson) -> bool:
+    later = _after_last_commit(lesson)
+    return later is not None and not any(
+        isinstance(step, s.Expect) and isinstance(step.expect, str) for step in later
+    )
+
+
+def _ends_in_success(lesson: Lesson) -> bool:
+    later = _after_last_commit(lesson) or []
+    return (
+        bool(later) and isinstance(later[0], s.Expect) and not any(isinstance(x, s.Entering) for x in later)
+    )
+
+
+def _ignoring(definition: Definition, names: Collection[str]) -> Definition:
+    """The program, with these columns no longer a reason to park a row."""
+    known = definition.columns
+    changes = {
+        "unused": [*known.unused, *(name for name in (*known.not_shown, *known.left_alone) if name in names)],
+        "not_shown": [name for name in known.not_shown if name not in names],
+        "left_alone": {name: said for name, said in known.left_alone.items() if name not in names},
+    }
+    return definition.model_copy(update={"columns": known.model_copy(update=changes)})
+
+
+class Demonstration:
+    """Work in `page` as a person would, then call `finish`."""
+
+    def __init__(
+        self,
+        page: "Page",
+        recorder: Recorder,
+        trace: Trace,
+        rows: ShownRows,
+        *,
+        base: Program | None = None,
+        entry: Entry | None = None,
+    ) -> None:
+        self.page = page
+        self.recorder = recorder
+        self.trace = trace
+        self.rows = rows
+        self.base = base
+        """The program that is being extended."""
+        self._entry = entry
+        self._earlier = [traces.loads(text) for text in base.folder.traces()] if base else []
+        self._before_undo: Corrections | None = None
+        """The corrections with which the trace last showed a row being sent."""
+        self._program: Program | None = None
+
+    @property
+    def row_index(self) -> int | None:
+        return self.rows.offered[-1] if self.rows.offered else None
+
+    @property
+    def row(self) -> dict[str, str]:
+        """The row to show now. Empty for a job without rows."""
+        return self.rows.sheet.row(self.rows.offered[-1]) if self.rows.sheet else {}
+
+    def show_row(self, index: int) -> None:
+        """Show the row at this index of the sheet, instead of the one that was offered."""
+        if not 0 <= index < len(self.rows.table.rows):
+            raise BadInput(f"The sheet has no row at index {index}.")
+        self.rows.offered[-1], self.trace.rows[-1] = index, self.rows.table.row(index)
+
+    def learned(self) -> Learned:
+        """What has been understood so far. It works on a copy of the trace, so a thread may call it."""
+        trace = replace(self.trace, events=list(self.trace.events))
+        base = self.base.definition if self.base else None
+        return learn(trace, self.rows.table, offered=self.rows.offered, base=base, earlier=self._earlier)
+
+    async def settled(self) -> Learned:
+        """What is understood once the site has answered. Raises `BadInput` if it refused the row."""
+        await self.recorder.rest()
+        learned = self.learned()
+        if _awaits_message(learned.lessons[-1]) and await self.recorder.wait_for_news(_SLOWEST_MESSAGE_S):
+            await self.recorder.rest()
+            learned = self.learned()
+        if refusal := learned.lessons[-1].refusal:
+            raise BadInput(
+                f"The site did not take the shown row: {traces.redact(refusal, self.trace.secrets())} "
+                "Correct it in the page and save it again."
+            )
+        for at, lesson in enumerate(learned.lessons):
+            if lesson.row_index is not None:
+                self.rows.offered[at] = lesson.row_index
+                self.trace.rows[at] = self.rows.table.row(lesson.row_index)
+        return learned
+
+    def undo(self, actions: Iterable[int], learned: Learned) -> None:
+        """Forget these actions of what is now `learned`. A row that they sent stays sent."""
+        self.rows.note_sent(learned.lessons)
+        if s.any_commit(learned.lessons[-1].steps["steps"]):
+            self._before_undo = deepcopy(self.trace.corrections)
+        self.trace.corrections.undone.update(actions)
+
+    async def next_row(self) -> None:
+        """End this row, and offer the one that fills most of the columns not shown yet."""
+        await self.settled()
+        if self.rows.sheet:
+            self.rows.offered.append(self.rows.best())
+            self.trace.rows.append(self.rows.table.row(self.rows.offered[-1]))
+        self.recorder.add(Event("next_row"))
+
+    async def start_rows(self) -> None:
+        """What was done so far, after the sign-in, is done once, before the rows."""
+        await self.recorder.rest()
+        self.recorder.add(Event("start_rows"))
+
+    async def end_rows(self) -> None:
+        """What is done from now on is done once, after the rows."""
+        await self.settled()
+        self.recorder.add(Event("end_rows"))
+
+    async def pick(
+        self, locator: "Locator", name: str, attribute: str | None = None, every: bool = False
+    ) -> str:
+        """Read a value, and return it. `every` reads it from each record of the list that it lies in.
+
+        >>> await demo.pick(demo.page.get_by_role("link").first, "Link", attribute="href", every=True)
+        """
+        if not name.strip():
+            raise BadInput("A picked value needs a name, which becomes its column in the results.")
+        event = await self.recorder.pick(locator, Picking(name.strip(), attribute, every))
+        node = event.snapshot.get(event.node) if event.snapshot else None
+        if node is None:
+            raise BadInput(f'What was picked as "{name}" is not a part of the page that can be read.')
+        return read(node, attribute)
+
+    async def all_pages(self) -> None:
+        """Go through every page of the list on this page, by its pager or by scrolling."""
+        await self.recorder.rest(patient=False)
+        self.recorder.add(Event("all_pages", snapshot=await self.recorder.current_snapshot()))
+
+    async def finish(self, *, ignoring: Collection[str] = ()) -> Program:
+        """Stop recording and return the program. The shown rows count as done.
+
+        A row that fills a column which no shown row filled is parked, unless `ignoring` names the column.
+        """
+        if self._program is None:
+            learned = await self.settled()
+            if learned.program is None:
+                raise BadInput(
+                    "Nothing was shown that could be repeated. Do the job once in the browser, then finish."
+                )
+            if learned.program.login:
+                await keep_login(self.page.context, learned.program.login)
+            await self.recorder.stop()
+            self.rows.note_sent(learned.lessons)
+            self._program = self._new_program(_ignoring(learned.program, ignoring), learned)
+            self._record_sent(self._program)
+        return self._program
+
+    def break_off(self) -> Program | None:
+        """A program whose ledger has the rows that were sent, or None if none was. Needs no browser.
+
+        A program that was being extended stays as it was, since the new steps may be half of something.
+        """
+        if self._program:
+            return self._program
+        learned = self.learned()
+        last = learned.lessons[-1]
+        self.rows.note_sent(learned.lessons)
+        if (
+            last.row_index in self.rows.sent
+            and s.any_commit(last.steps["steps"])
+            and not _ends_in_success(last)
+        ):
+            self.rows.sent[last.row_index] = "uncertain"
+        if not self.rows.sent and not taught_items(learned):
+            return None
+        if self.base:
+            self.base.folder.taught_items |= taught_items(learned)
+            self._program = self.base
+        else:
+            learned = self._up_to_last_commit(learned)
+            assert learned.program is not None
+            self._program = self._new_program(learned.program, learned)
+        self._record_sent(self._program)
+        return self._program
+
+    def _up_to_last_commit(self, learned: Learned) -> Learned:
+        """Without a row that was only begun, or with the commit back that was undone."""
+        if s.any_commit(learned.lessons[-1].steps["steps"]) and not learned.lessons[-1].refusal:
+            return learned
+        if any(s.any_commit(lesson.steps["steps"]) for lesson in learned.lessons[:-1]):
+            last_mark = max(at for at, event in enumerate(self.trace.events) if event.type == "next_row")
+            del self.trace.events[last_mark:]
+        elif self._before_undo:
+            self.trace.corrections = self._before_undo
+        return self.learned()
+
+    def _new_program(self, definition: Definition, learned: Learned) -> Program:
+        folder = self.base.folder if self.base else Folder(None)
+        codes = [move.element.id for lesson in learned.lessons for move in lesson.codes]
+        folder.set_traces([*folder.traces(), traces.dumps(self.trace, never=codes)])
+        folder.taught_items |= taught_items(learned)
+        return Program(definition, folder)
+
+    def _record_sent(self, program: Program) -> None:
+        if self._entry is None:
+            self.rows.record(program)
+        elif self.rows.sent.get(0) == "done":
+            settle(program, self._entry, "done")
+        elif self.rows.sent:
+            with program.folder.ledger() as ledger:
+                if claimed := ledger.claim(self._entry.id):
+                    ledger.committing(claimed)
+                    ledger.finish(claimed, "uncertain", note="Teaching ended before this row was confirmed.")

@@ -1,0 +1,99 @@
+"""Which rows a teacher is offered, and which of them reach the site."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from http import HTTPStatus
+
+from showonce.api.programs import Program
+from showonce.documents.sheet import Sheet
+from showonce.errors import BadInput, nobody
+from showonce.learn.commits import refusal
+from showonce.learn.lesson import Lesson
+from showonce.learn.moves import Move
+from showonce.learn.table import Table
+from showonce.learn.taught import finishes_its_row
+from showonce.program.model import Program as Definition
+from showonce.runner.batches import record_taught
+from showonce.runner.binding import Binding
+from showonce.runner.history import rows_so_far
+from showonce.runner.ledger import State
+
+
+def _as_table(sheet: Sheet, base: Definition | None) -> Table:
+    """The sheet, with its columns spelled as the program that is being extended spells them."""
+    known = {sheet.column_named(name): name for name in (base.needed_columns() if base else ())}
+    names = {column: known.get(column, column) for column in sheet.columns}
+    dates = {names[column]: order for column, order in sheet.date_orders.items()}
+    decimals = {names[column]: mark for column, mark in sheet.decimal_marks.items()}
+    return Table(list(names.values()), sheet.rows, dates, decimals)
+
+
+def _met_error(commit: Move) -> bool:
+    statuses = [request.status for request in commit.requests if request.writes]
+    return bool(statuses) and min(statuses) >= HTTPStatus.BAD_REQUEST
+
+
+def state_after(lesson: Lesson) -> State | None:
+    """What a pass has made of its row. None if the row, or some of its page items, are still to do."""
+    commits = [move for move in lesson.moves if move.commits and not refusal(move)]
+    if not commits or not finishes_its_row(lesson):
+        return None
+    return "uncertain" if lesson.refusal or _met_error(commits[-1]) else "done"
+
+
+class ShownRows:
+    def __init__(self, sheet: Sheet | None, base: Definition | None) -> None:
+        self.sheet = sheet
+        self.table = _as_table(sheet, base) if sheet else Table()
+        self.offered: list[int] = []
+        """The index of each pass's row."""
+        self.sent: dict[int, State] = {}
+        """By index. A row never leaves this, whatever becomes of its steps."""
+        self._done_before: set[int] = set()
+        self._waiting: list[int] = []
+
+    def recall(self, program: Program) -> None:
+        """Learn from a program's ledger which rows are in the site, and which wait for an answer."""
+        if self.sheet:
+            with program.folder.ledger() as ledger:
+                done, self._waiting = rows_so_far(ledger, Binding(program.definition, self.sheet))
+            self._done_before.update(done)
+
+    def is_sent(self, index: int) -> bool:
+        return index in self.sent or index in self._done_before
+
+    def best(self) -> int:
+        """A row that waits for an answer, else the one that fills most of the columns not shown yet."""
+        taken = [*self._done_before, *self.sent, *self.offered]
+        if self._waiting and not self.offered:
+            return self._waiting[0]
+        index = self.table.best_row_to_show(taken)
+        if index is None:
+            raise BadInput(
+                "Every row of the sheet is done, so none is left to show. Add the row that you want to show."
+            )
+        return index
+
+    def note_sent(self, lessons: Iterable[Lesson]) -> None:
+        for lesson in lessons:
+            if lesson.row_index is not None and (state := state_after(lesson)):
+                self.sent[lesson.row_index] = state
+
+    def record(self, program: Program) -> None:
+        """Write the sent rows into the program's ledger."""
+        if self.sheet is None or not self.sent:
+            return
+        binding = Binding(program.definition, self.sheet)
+        with suppress(BadInput):
+            binding.settle(nobody)
+        columns, rows, used = binding.for_ledger()
+        with program.folder.ledger() as ledger:
+            record_taught(
+                ledger,
+                columns,
+                rows,
+                self.sheet.lines,
+                used=used,
+                shown=self.sent,
+                canonical=binding.canonical,
+            )
