@@ -2,13 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from showonce.engine.paging import Item, Walk
+from showonce.engine.items import Item, ledger_key
+from showonce.engine.journal import Journal
+from showonce.engine.listed import Listed
+from showonce.engine.paging import Walk
 from showonce.engine.stops import Halted, Rehearsed, SignedOut, Stop, Throttled
-from showonce.engine.turn import Turn
-from showonce.page.records import find_field, read
+from showonce.engine.turn import Emit, Turn
+from showonce.engine.turning import Turner
+from showonce.page.records import field_text
 from showonce.page.snapshot import Snapshot
+from showonce.program import english
 from showonce.program import steps as s
 from showonce.values.lists import elements_of
 from showonce.values.text import fold
@@ -18,11 +25,16 @@ if TYPE_CHECKING:
 
 # When this many items in a row fail, the page has changed; trying the rest would only take time.
 _MOST_FAILED_ITEMS = 5
+# A bookmark holds the keys of a page. On a long one, noting every item would take longer than the items do.
+_KEYS_PER_BOOKMARK = 200
+_LONGEST_LABEL = 200
+_LONGEST_QUOTE = 60
 
 
 class Loops:
     def __init__(self, interpreter: "Interpreter") -> None:
         self._run = interpreter
+        self._turners: dict[tuple[str, str], Turner] = {}
 
     async def for_each_of(self, step: s.ForEachOf, turn: Turn) -> None:
         for number, element in enumerate(elements_of(step.for_each_of, turn.inputs.cell(step.for_each_of))):
@@ -32,40 +44,78 @@ class Loops:
     async def for_each(
         self, step: s.ForEach, turn: Turn, view: Snapshot | None, *, picks_follow: bool
     ) -> None:
-        listing = self._run.program.lists[step.for_each]
         commits = s.any_commit(step.steps)
-        acts = any(not self._only_reads(inner) for inner in s.walk(step.steps))
-        walk = Walk(
-            self._run.finder, self._run.actions, step, listing, outer=turn.item, acts=acts, commits=commits
-        )
-
-        def emit(record: Mapping[str, str]) -> None:
-            turn.emitted = True
-            turn.held_back.append(record) if picks_follow else turn.emit({**turn.picked, **record})
-
+        acts = not all(map(self._only_reads, s.walk(step.steps)))
+        resumable = not (commits or picks_follow) and self._is_only_loop(step)
+        walk = await self._walk(step, turn, view, acts=acts, commits=commits)
+        if resumable and turn.journal.bookmark:
+            await walk.resume(turn.journal.bookmark)
+        emit = _emitter(turn, held_back=picks_follow)
         failures = 0
-        outermost = not picks_follow and self._is_only_loop(step)
-        async for item in walk.items(view, turn.journal, outermost=outermost):
-            if step.where:
-                node = find_field(item.record, listing.fields[step.where.field])
-                if fold(read(node, None) if node else "") != fold(turn.inputs.render(step.where.equals)):
-                    continue
-            journal = (
-                turn.journal.item(f"{step.for_each}/{item.key}", {step.for_each: item.record.text[:200]})
-                if commits
-                else turn.journal
-            )
-            if journal is not None:
-                inner = Turn(turn.inputs.plus({}) if acts else turn.inputs, journal, emit, walk.locate(item))
-                stop = await self._item(step, item, inner, own_books=commits)
+        async for item in walk.items():
+            journal = self._books_of(step, item, turn) if item and self._keeps(step, item, turn) else None
+            if item and journal:
+                inner = Turn(turn.inputs.plus({}) if acts else turn.inputs, journal, emit, item)
+                stop = await self._work(step, item, inner, own_books=commits)
                 failures = failures + 1 if stop else 0
                 if stop:
-                    turn.journal.fell_short(f'"{item.record.text[:60]}": {stop}')
+                    turn.journal.fell_short(_trouble(item, stop))
                 if stop and failures >= _MOST_FAILED_ITEMS:
                     raise stop
-        self._run.view = view if listing.nested and not acts else None
+                if commits:
+                    # The ledger will pass over this item, so what was picked from it has to last.
+                    turn.journal.set_bookmark({})
+                if acts:
+                    await walk.come_back(item)
+            due = item is None or (
+                acts and walk.count % (1 + len(walk.view.records) // _KEYS_PER_BOOKMARK) == 0
+            )
+            if resumable and due and (place := walk.place):
+                turn.journal.set_bookmark(place)
+        if shortfall := walk.shortfall(all_pages=step.pages == "all"):
+            turn.journal.fell_short(shortfall)
+        self._run.view = None if acts else walk.view.snapshot
 
-    async def _item(self, step: s.ForEach, item: Item, turn: Turn, *, own_books: bool) -> Stop | None:
+    async def _walk(
+        self, step: s.ForEach, turn: Turn, known: Snapshot | None, *, acts: bool, commits: bool
+    ) -> Walk:
+        finder, actions = self._run.finder, self._run.actions
+        listing = self._run.program.lists[step.for_each]
+        listed = Listed(finder, step.for_each, listing, turn.item)
+        turner = self._turners.setdefault(
+            (step.for_each, step.pages), Turner(finder, actions, all_pages=step.pages == "all")
+        )
+        walk = Walk(finder, actions, listed, turner, acts=acts, commits=commits)
+        lags = not listing.nested and self._may_lag(step)
+        walk.begin(await listed.first(known, lags=lags, may_be_empty=listing.searched or commits))
+        return walk
+
+    def _may_lag(self, step: s.ForEach) -> bool:
+        """Whether the step before may take effect only after a pause, as a search while typing does."""
+        before = self._steps_before.get(id(step))
+        return isinstance(before, s.Entering) or (
+            isinstance(before, s.Aimed) and not self._run.surface.requests
+        )
+
+    @cached_property
+    def _steps_before(self) -> dict[int, s.Step]:
+        return {id(step): before for before, step in pairwise(self._run.program.every_step())}
+
+    def _keeps(self, step: s.ForEach, item: Item, turn: Turn) -> bool:
+        if step.where is None:
+            return True
+        path = self._run.program.lists[step.for_each].fields[step.where.field]
+        return fold(field_text(item.record, path)) == fold(turn.inputs.render(step.where.equals))
+
+    @staticmethod
+    def _books_of(step: s.ForEach, item: Item, turn: Turn) -> Journal | None:
+        """None for an item that has been sent already."""
+        if not s.any_commit(step.steps):
+            return turn.journal
+        label = {step.for_each: item.record.text[:_LONGEST_LABEL]}
+        return turn.journal.item(ledger_key(step.for_each, item.key), label)
+
+    async def _work(self, step: s.ForEach, item: Item, turn: Turn, *, own_books: bool) -> Stop | None:
         """One item's failure does not end the loop; whatever concerns the whole run does."""
         self._run.view = item.snapshot
         stop = None
@@ -83,10 +133,25 @@ class Loops:
         return stop
 
     def _only_reads(self, step: s.Step) -> bool:
-        return isinstance(step, s.Pick) or (
-            isinstance(step, s.ForEach) and self._run.program.lists[step.for_each].nested
-        )
+        nested = isinstance(step, s.ForEach) and self._run.program.lists[step.for_each].nested
+        return nested or isinstance(step, s.Pick)
 
     def _is_only_loop(self, step: s.ForEach) -> bool:
         loops = [one for one in self._run.top if isinstance(one, s.ForEach)]
         return len(loops) == 1 and loops[0] is step
+
+
+def _emitter(turn: Turn, *, held_back: bool) -> Emit:
+    def emit(record: Mapping[str, str]) -> None:
+        turn.emitted = True
+        if held_back:
+            turn.held_back.append(record)
+        else:
+            turn.emit({**turn.picked, **record})
+
+    return emit
+
+
+def _trouble(item: Item, stop: Stop) -> str:
+    doing = f" [{english.sentence(stop.step).removesuffix(':')}]" if isinstance(stop.step, s.KINDS) else ""
+    return f'"{item.record.text[:_LONGEST_QUOTE]}": {stop}{doing}'

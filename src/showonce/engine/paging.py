@@ -1,295 +1,243 @@
 """Going through the items of a list, over all its pages, while it may shrink, reorder or scroll."""
 
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import AsyncIterator, Mapping
+from functools import partial
+from typing import Any
 
-from showonce.engine.actions import Actions, Send
-from showonce.engine.finder import Finder, part_query
-from showonce.engine.journal import Journal
+from showonce.engine.actions import Actions
+from showonce.engine.finder import Finder
+from showonce.engine.items import Item, keys_of
+from showonce.engine.listed import Listed, View
 from showonce.engine.patience import CALM_S, STILL_S
-from showonce.engine.stops import Failed, SignedOut
-from showonce.engine.surface import Op
-from showonce.page import wording
-from showonce.page.finding import find
+from showonce.engine.stops import Failed
+from showonce.engine.turning import More, Turner, extends, scroller_of, seen_before
 from showonce.page.pager import find_pager, stated_total
-from showonce.page.records import Record, find_records
-from showonce.page.snapshot import Node, Snapshot
-from showonce.program.steps import ForEach
-from showonce.program.targets import Listing
+from showonce.page.records import Record
+from showonce.page.snapshot import Snapshot
+from showonce.page.states import open_dialogs
 
-Scope = Callable[[Snapshot], Record | None]
-
-
-class Item(NamedTuple):
-    key: str
-    record: Record
-    snapshot: Snapshot
-
-
-def _first_words(record: Record) -> str:
-    return next((node.own_text for root in record.nodes for node in root.subtree() if node.own_text), "")
-
-
-def keys_of(records: list[Record], *, changing: bool) -> list[str]:
-    """What tells each record from the others, equal ones included."""
-    names = [record.key for record in records]
-    if changing:
-        # Acting on a record changes its text, though hardly its first words.
-        firsts = [_first_words(record) if record.key == record.text else record.key for record in records]
-        names = firsts if len(set(firsts)) == len(set(names)) else names
-    counts: Counter[str] = Counter()
-    keys = []
-    for name, record in zip(names, records, strict=True):
-        counts[name] += 1
-        keys.append(
-            f"{name}#{counts[name]}" if record.position is None or changing else f"{name}@{record.position}"
-        )
-    return keys
+# An item's steps lead at most this many pages away from its list.
+_MOST_STEPS_BACK = 4
 
 
 class Walk:
-    """One pass over one list."""
+    """One pass over one list. It remembers one page of it, unless its items are changed by the loop."""
 
     def __init__(
-        self,
-        finder: Finder,
-        actions: Actions,
-        step: ForEach,
-        listing: Listing,
-        *,
-        outer: Scope | None,
-        acts: bool,
-        commits: bool,
+        self, finder: Finder, actions: Actions, listed: Listed, turner: Turner, *, acts: bool, commits: bool
     ) -> None:
         self._finder = finder
         self._surface = finder.surface
         self._actions = actions
-        self._step = step
-        self._listing = listing
-        self._outer = outer if listing.nested else None
+        self._listed = listed
+        self._turner = turner
         self._acts = acts
         self._commits = commits
+        self.view: View
+        self.count = 0
+        self.total: int | None = None
         self._done: set[str] = set()
-        self._pages: set[int] = set()
-        self._url = ""
-        self._bookmarked_url = ""
-        self._count = 0
-        self._scrolled = False
+        self._gone: Counter[str] = Counter()
+        self._passed: set[int] = set()
+        """The signatures of the pages that were left behind."""
+        self._first_page = 0
+        self._address = ""
+        """The last one that loads this list."""
+        self._turns = 0
+        """How many pages were turned since."""
+        self._here = ""
+        self._posted = False
+        self._windowed = False
 
-    def _records(self, snapshot: Snapshot) -> list[Record] | None:
-        if self._outer is None:
-            return find_records(snapshot, self._listing.shape)
-        outer = self._outer(snapshot)
-        return (find_records(snapshot, self._listing.shape, scope=outer.nodes) or []) if outer else None
+    def _keys(self, view: View) -> list[str]:
+        return keys_of(view.names, self._gone)
 
-    def locate(self, item: Item) -> Scope:
-        def scope(snapshot: Snapshot) -> Record | None:
-            if snapshot is item.snapshot:
-                return item.record
-            records = self._records(snapshot) or []
-            return dict(zip(keys_of(records, changing=self._commits), records, strict=True)).get(item.key)
+    def _locate(self, key: str, snapshot: Snapshot) -> Record | None:
+        view = self._listed.view(snapshot)
+        records = dict(zip(self._keys(view), view.records, strict=True))
+        return records.get(key)
 
-        return scope
+    def begin(self, view: View) -> None:
+        self.view, self._first_page = view, view.signature
+        self._address = self._surface.url
+        self._posted = self._was_posted()
+        self.total = None if self._listed.listing.nested else stated_total(view.snapshot, view.records)
 
-    async def _first_look(self, known: Snapshot | None) -> tuple[Snapshot, list[Record]]:
-        patience = self._finder.patience()
-        self._surface.use_window(self._listing.window)
-        snapshot = known or await self._finder.look()
-        while not (records := self._records(snapshot)):
-            if self._finder.wants_sign_in(snapshot, quiet=patience.quiet_for(CALM_S)):
-                raise SignedOut("The site asks for a sign-in again.")
-            says_none = any(
-                wording.NOTHING_FOUND.search(node.own_text) for node in snapshot.nodes if node.seen
-            )
-            if self._outer or (says_none and patience.quiet_for(CALM_S)):
-                return snapshot, []
-            if (
-                records is not None
-                and patience.quiet_for(STILL_S)
-                and (self._listing.searched or self._commits)
-            ):
-                return snapshot, []
-            if not await patience.wait():
-                raise Failed(
-                    f'The list "{self._step.for_each}" is not on the page, and the page does not say that it is empty. '
-                    "If the site has changed, teach the job again."
-                )
-            snapshot = await self._finder.look()
-        return snapshot, records
+    def _was_posted(self) -> bool:
+        return any(r.writes and r.loads_page and not r.location for r in self._surface.requests)
 
-    async def _come_back(self) -> tuple[Snapshot, list[Record]]:
-        """The list as it is after an item's steps, which may have ended anywhere."""
-        surface = self._surface
-        while surface.window > self._listing.window:
-            await surface.close_windows(newest_only=True)
-        if surface.url != self._url:
-            await self._actions.go(self._url)
-        snapshot = await self._finder.look()
-        records = self._records(snapshot)
-        if records:
-            return snapshot, records
+    @property
+    def place(self) -> Mapping[str, Any] | None:
+        """What `resume` needs. None in a virtual list, where nothing leads back to the same view."""
+        if self._windowed:
+            return None
+        where = {"address": self._address, "turns": self._turns, "first": self._first_page}
+        return {**where, "done": sorted(self._done), "count": self.count}
+
+    async def resume(self, place: Mapping[str, Any]) -> None:
+        if place["address"] != self._address:
+            await self._actions.go(place["address"])
+            self.view = await self._listed.first(None, lags=False, may_be_empty=False)
+            self._address = place["address"]
+        while self._turns < place["turns"]:
+            if not await self._advance():
+                raise Failed(f'The list "{self._listed.name}" is shorter than when the last run was cut off.')
+        self._done, self.count = set(place["done"]), place["count"]
+        self._passed.add(place["first"])
+
+    async def items(self) -> AsyncIterator[Item | None]:
+        """Each item once, and None after each page."""
+        while True:
+            view = self.view
+            for key, record in zip(self._keys(view), view.records, strict=True):
+                if key not in self._done:
+                    self._done.add(key)
+                    self.count += 1
+                    self._here = self._surface.url
+                    yield Item(key, record, view.snapshot, partial(self._locate, key))
+                if self.view is not view:
+                    break
+            else:
+                yield None
+                if not await self._advance():
+                    return
+
+    async def _advance(self) -> bool:
+        old = self.view
+        # The item that takes the place of the last one may be drawn a moment after the message.
+        if self._commits and self.count and (later := await self._listed.changed(old, quiet_s=CALM_S)):
+            self.view = later
+            if not self._done.issuperset(self._keys(later)):
+                return True
+            old = later
+        if not old.records or self._listed.listing.nested:
+            return False
+        complete = self.total is not None and self.count >= self.total
+        more = await self._turner.more(self._listed, old, complete=complete)
+        return more is not None and self._take(more, old)
+
+    def _take(self, more: More, old: View) -> bool:
+        """False if it is nothing new: a last page whose "next" leads to itself, or round to the first."""
+        new = more.view
+        replaced = not more.scrolled and not extends(new, old)
+        if replaced:
+            self._passed.add(old.signature)
+            if new.signature in self._passed or not new.records:
+                return False
+            self._turned()
+        moved_on = more.scrolled and not extends(new, old)
+        self._windowed |= moved_on and not self._acts
+        if (replaced and not self._commits) or (moved_on and not self._acts):
+            self._done, self._gone = set(), Counter()
+        if not (self._acts and (moved_on or self._commits)):
+            keys = self._keys(new)
+            self._done.update(keys[at] for at in seen_before(new, old, scrolled=more.scrolled))
+        self.view = new
+        return True
+
+    def _turned(self) -> None:
+        if self._surface.url == self._address or self._was_posted():
+            self._turns += 1
+        else:
+            self._address, self._turns, self._posted = self._surface.url, 0, False
+
+    def shortfall(self, *, all_pages: bool) -> str | None:
+        if self.total is None or self.count >= self.total:
+            return None
+        if not all_pages and find_pager(self.view.snapshot) is not None:
+            return None
+        return f"The page says that there are {self.total:,} {self._listed.name}, but only {self.count:,} were found."
+
+    async def come_back(self, item: Item) -> None:
+        """Return to the list after an item's steps, which may have ended anywhere."""
+        old = self.view
         try:
-            return await self._first_look(snapshot)
+            view = await self._find_again(old)
         except Failed:
             # The last item of a shrinking list can take the whole table, or its page, with it.
-            if not self._commits:
+            if not self._commits or len(old.records) > 1:
                 raise
-            return snapshot, []
+            view = self._listed.view(Snapshot([]))
+        if self._commits:
+            self._passed.clear()
+        elif self._turns:
+            view = await self._turn_again(view, old)
+        self._reconcile(item, old, view)
+        self.view = view
 
-    async def items(
-        self, known: Snapshot | None, journal: Journal, *, outermost: bool
-    ) -> AsyncIterator[Item]:
-        resumed = journal.bookmark if outermost else None
-        if resumed:
-            await self._actions.go(resumed["url"])
-            known, self._done, self._count = None, set(resumed["done"]), resumed["count"]
-        snapshot, records = await self._first_look(known)
-        total = (
-            resumed["total"]
-            if resumed
-            else stated_total(snapshot, records)
-            if records and not self._outer
-            else None
-        )
-        self._url = self._bookmarked_url = self._surface.url
+    async def _find_again(self, old: View) -> View:
+        surface, listed = self._surface, self._listed
+        while surface.use_window(listed.listing.window + 1):
+            await surface.close_windows(newest_only=True)
+        surface.use_window(listed.listing.window)
+        for _ in range(_MOST_STEPS_BACK if self._posted and not self._commits else 0):
+            if surface.url != self._here:
+                await surface.back()
+                await surface.settle()
+        if surface.url != self._here:
+            await self._actions.go(self._address)
+        view = await listed.look()
+        if self._commits and not view.differs_from(old) and view.texts == old.texts:
+            view = await listed.changed(view, quiet_s=CALM_S) or view
+        if open_dialogs(view.snapshot) > open_dialogs(old.snapshot):
+            await surface.press("Escape")
+            view = await listed.look()
+        if view.vanished:
+            view = await listed.changed(view, quiet_s=STILL_S) or view
+        if view.vanished or not _is_shown(view, old):
+            await self._actions.go(self._address, fresh=True)
+            view = await listed.look()
+        return await listed.present(view, may_be_empty=self._commits or len(old.records) == 1)
 
-        def bookmark() -> None:
-            # Only an address can be gone back to. Pages without one are read again after a crash.
-            if outermost and not self._commits and not self._scrolled and self._url == self._bookmarked_url:
-                place: Mapping[str, Any] = {
-                    "url": self._url,
-                    "done": sorted(self._done),
-                    "count": self._count,
-                    "total": total,
-                }
-                journal.set_bookmark(place)
-
-        while True:
-            fresh = [
-                pair
-                for pair in zip(keys_of(records, changing=self._commits), records, strict=True)
-                if pair[0] not in self._done
-            ]
-            for key, record in fresh[:1] if self._acts else fresh:
-                self._done.add(key)
-                self._count += 1
-                yield Item(key, record, snapshot)
-            # On a long page, noting every single item would take longer than the items do.
-            if fresh and (
-                len(fresh) == 1 or not self._acts or len(self._done) % (1 + len(records) // 200) == 0
+    async def _turn_again(self, view: View, old: View) -> View:
+        """Pages without an address of their own start from the first one again after a page load."""
+        for _ in range(self._turns):
+            if view.signature == old.signature or (
+                view.signature not in self._passed and _overlaps(view, old)
             ):
-                bookmark()
-            if fresh and self._acts:
-                if self._commits:
-                    self._pages.clear()
-                snapshot, records = await self._come_back()
-                continue
-            more = await self._more(snapshot, records) if records and not self._outer else None
-            if more is None:
                 break
-            snapshot, records = more
-        whole = self._step.pages == "all" or find_pager(snapshot) is None
-        if total is not None and whole and self._count < total:
-            journal.fell_short(
-                f"The page says that there are {total:,} {self._step.for_each}, but only {self._count:,} were found."
-            )
+            more = await self._turner.more(self._listed, view, complete=False) if view.records else None
+            view = more.view if more else view
+        if not _overlaps(view, old):
+            raise Failed(f'Nothing leads back to the page of "{self._listed.name}" that was being worked on.')
+        return view
 
-    def _pager(self, snapshot: Snapshot, records: list[Record]) -> Node | None:
-        if self._step.pages != "all":
-            return None
-        if self._listing.pager:
-            found = [node for node in find(snapshot, part_query(self._listing.pager)) if not node.disabled]
-            return found[0] if found else None
-        pager = find_pager(snapshot, near=[record.nodes[0] for record in records])
-        return pager.node if pager else None
-
-    async def _changed_list(
-        self, old: list[Record], *, quiet_s: float, loads: int
-    ) -> tuple[Snapshot, list[Record]] | None:
-        before = [(record.key, record.position) for record in old]
-        patience = self._finder.patience()
-        while True:
-            snapshot = await self._finder.look()
-            records = self._records(snapshot)
-            differs = [(record.key, record.position) for record in records or []] != before
-            if records and (differs or self._surface.loads != loads):
-                return snapshot, records
-            if not records and self._surface.loads != loads:
-                return await self._first_look(snapshot)
-            if patience.quiet_for(quiet_s if records else self._finder.timeout_s):
-                return None if records else await self._first_look(snapshot)
-            await patience.wait()
-
-    async def _more(self, snapshot: Snapshot, records: list[Record]) -> tuple[Snapshot, list[Record]] | None:
-        if scrolled := await self._scroll(records, within_box=True):
-            return scrolled
-        pager = self._pager(snapshot, records)
-        if pager is None:
-            return await self._scroll(records, within_box=False) if self._step.pages == "all" else None
-        keys = keys_of(records, changing=self._commits)
-        self._pages.add(hash(tuple(keys)))
-        loads = self._surface.loads
-
-        async def prepare() -> Send:
-            node = self._pager(await self._finder.look(), records) if tries else pager
-            tries.append(node)
-            aimed = (await self._surface.operate([Op("aim", node.id)]))[0] if node else None
-            if aimed and aimed.point:
-                return lambda: self._surface.click([aimed])
-            await self._finder.clear_the_way(len(tries))
-            await self._surface.changed(CALM_S)
-            return _withheld
-
-        tries: list[Node | None] = []
-        await self._actions.do(prepare, loads=True)
-        more = await self._changed_list(records, quiet_s=STILL_S, loads=loads)
-        if more is None or not more[1]:
-            return None
-        new_keys = keys_of(more[1], changing=self._commits)
-        # A last page whose "next" leads to itself, or round to the first.
-        if hash(tuple(new_keys)) in self._pages:
-            return None
-        appended = len(new_keys) > len(keys) and new_keys[: len(keys)] == keys
-        if not appended and not self._commits:
-            # An equal record on another page is another record.
-            self._done = set()
-        if not appended and self._surface.url != self._url:
-            self._bookmarked_url = self._surface.url
-        else:
-            self._bookmarked_url = ""
-        self._url = self._surface.url
-        return more
-
-    async def _scroll(
-        self, records: list[Record], *, within_box: bool
-    ) -> tuple[Snapshot, list[Record]] | None:
-        """A virtual list draws only what is in view, and an endless one loads more at its end."""
-        last = records[-1].nodes[-1]
-        box = next(
-            (outer for outer in last.ancestors() if outer.scrolls and outer.tag not in ("html", "body")), None
-        )
-        virtual = records[-1].position is not None
-        if within_box and not (virtual or box):
-            return None
-        self._surface.forget()
-        loads = self._surface.loads
-        await self._surface.operate([Op("reveal", last.id)])
-        quiet_s = STILL_S if self._step.pages == "all" and not within_box else CALM_S
-        for _ in range(2):
-            await self._actions.arrive(lambda: self._nudge(box or last.document.nodes[0]))
-            if more := await self._changed_list(records, quiet_s=CALM_S, loads=loads):
-                self._scrolled = True
-                return more
-            if not within_box:
-                await self._nudge(box or last.document.nodes[0])
-        more = None if within_box else await self._changed_list(records, quiet_s=quiet_s, loads=loads)
-        self._scrolled |= more is not None
-        return more
-
-    async def _nudge(self, scroller: Node) -> None:
-        await self._surface.operate([Op("scroll", scroller.id, "end")])
+    def _reconcile(self, item: Item, old: View, new: View) -> None:
+        """Note what working on the item did to the list, so that no item is met twice and none is missed."""
+        at, name = item.record.number, old.names[item.record.number]
+        known = set(old.names)
+        same_size = len(new.records) == len(old.records)
+        renamed = same_size and new.names[at] not in known and new.names[at + 1 :] == old.names[at + 1 :]
+        if renamed and at == len(old.records) - 1:
+            # The last place is also where an item from the next page arrives.
+            renamed = new.records[at].texts[:1] == item.record.texts[:1]
+        if 0 < new.names.count(name) < old.names.count(name):
+            self._gone[name] += 1
+        keys = self._keys(new)
+        if renamed:
+            self._done.add(keys[at])
+        if not self._commits or not new.records or scroller_of(new):
+            return
+        strangers = [key for key, one in zip(keys, new.names, strict=True) if one not in known]
+        strangers = [key for key in strangers if key not in self._done]
+        if len(new.records) > len(old.records) and _overlaps(new, old):
+            # What the action made, or what a lost filter had hidden, was not asked for.
+            self._done.update(strangers)
+        elif len(strangers) > 1 and self._listed.listing.searched:
+            if not self._done.issuperset(keys_of(old.names, self._gone)):
+                raise Failed("The page lost the search after an item, so the other items were left alone.")
+            self._done.update(strangers)
 
 
-async def _withheld() -> bool:
-    return False
+def _overlaps(first: View, second: View) -> bool:
+    return not set(first.names).isdisjoint(second.names)
+
+
+def _is_shown(view: View, old: View) -> bool:
+    """A page that draws itself may only hide its list while it shows an item."""
+    return (
+        not view.records
+        or not old.records[0].nodes[0].visible
+        or any(r.nodes[0].visible for r in view.records)
+    )

@@ -3,48 +3,80 @@
 from collections.abc import Sequence
 
 from showonce.engine.finder import Finder
-from showonce.engine.paging import Scope
-from showonce.engine.patience import CALM_S, STILL_S
+from showonce.engine.items import Item
+from showonce.engine.patience import CALM_S, STILL_S, Patience
 from showonce.engine.stops import Failed
-from showonce.page import wording
-from showonce.page.records import Record, find_field, find_value, read
+from showonce.page.records import find_field, find_value, read
 from showonce.page.snapshot import Node, Snapshot
-from showonce.page.states import is_busy
+from showonce.page.states import is_busy, says_busy, says_nothing_found
 from showonce.program import steps as s
 from showonce.program.model import Program
 from showonce.program.targets import Target
 
 
-def _picked(snapshot: Snapshot, record: Record | None, target: Target) -> Node | None:
-    assert target.path is not None
-    if target.anywhere:
-        return find_value(snapshot, target.path)
-    return find_field(record, target.path) if record else None
+class _Reading:
+    """What some picks give on one snapshot."""
+
+    def __init__(
+        self, picks: Sequence[s.Pick], targets: Sequence[Target], snapshot: Snapshot, item: Item | None
+    ) -> None:
+        self.snapshot = snapshot
+        in_item = item and not all(target.anywhere for target in targets)
+        # The steps may have left the list, and with it the item, behind.
+        self._record = (item(snapshot) or item.record) if item and in_item else None
+        self._nodes = [self._node(target) for target in targets]
+        self.values = {
+            pick.pick: read(node, pick.attribute) if node else ""
+            for pick, node in zip(picks, self._nodes, strict=True)
+        }
+        on_page = [at for at, target in enumerate(targets) if target.anywhere] or range(len(targets))
+        self._awaited = [(self._nodes[at], self.values[picks[at].pick]) for at in on_page]
+
+    def _node(self, target: Target) -> Node | None:
+        path = target.path
+        assert path is not None
+        if target.anywhere:
+            return self.snapshot.remember(path, lambda: find_value(self.snapshot, path))
+        return find_field(self._record, path) if self._record else None
+
+    def is_final(self, patience: Patience, *, in_item: bool) -> bool:
+        """The fewer values there are, the longer the page gets to draw the others."""
+        filled = [bool(value) and not says_busy(value) for _, value in self._awaited]
+        if all(filled):
+            return True
+        if is_busy(self.snapshot) and not patience.over:
+            return False
+        if any(filled) or in_item:
+            return patience.quiet_for(CALM_S)
+        return any(node for node, _ in self._awaited) and patience.quiet_for(STILL_S)
 
 
 async def read_picks(
-    program: Program, finder: Finder, picks: Sequence[s.Pick], view: Snapshot | None, item: Scope | None
+    program: Program, finder: Finder, picks: Sequence[s.Pick], view: Snapshot | None, item: Item | None
 ) -> tuple[dict[str, str], Snapshot]:
     """A value that the page lacks is empty. A page that lacks them all is not the page that was shown."""
     targets = [program.target_of(pick) for pick in picks]
-    on_page = any(target.anywhere for target in targets)
+    in_item = not any(target.anywhere for target in targets)
+    if view and item and (in_item or view is item.snapshot):
+        return _Reading(picks, targets, view, item).values, view
+    # A pane or a dialog shows the last item's values until it has those of this one.
+    stale = _Reading(picks, targets, item.snapshot, item).values if item and not in_item else None
     patience = finder.patience()
     while True:
         there = finder.surface.use_window(targets[-1].window)
         snapshot, view = view or await finder.look(), None
-        record = item(snapshot) if item and not all(target.anywhere for target in targets) else None
-        nodes = [_picked(snapshot, record, target) for target in targets]
-        values = {
-            pick.pick: read(node, pick.attribute) if node else ""
-            for pick, node in zip(picks, nodes, strict=True)
-        }
-        if record and not on_page:
-            return values, snapshot
-        if (there and not is_busy(snapshot)) or patience.over:
-            enough = all(values.values()) or (any(values.values()) and patience.quiet_for(CALM_S))
-            if enough or (any(nodes) and patience.quiet_for(STILL_S)):
-                return values, snapshot
+        reading = _Reading(picks, targets, snapshot, item)
+        unchanged = reading.values == stale and item and snapshot.is_same_load(item.snapshot)
+        if (
+            there
+            and (patience.quiet_for(STILL_S) or not unchanged)
+            and reading.is_final(patience, in_item=in_item)
+        ):
+            return reading.values, snapshot
         finder.check_sign_in(snapshot, quiet=patience.quiet_for(CALM_S))
-        says_none = any(wording.NOTHING_FOUND.search(node.own_text) for node in snapshot.nodes if node.seen)
-        if not await patience.wait() or (says_none and patience.quiet_for(STILL_S)):
-            raise Failed(f"The page does not show {', '.join(values)}.")
+        if not await patience.wait() or (patience.quiet_for(STILL_S) and _gives_up(reading)):
+            raise Failed(f"The page does not show {', '.join(reading.values)}.")
+
+
+def _gives_up(reading: _Reading) -> bool:
+    return not any(reading.values.values()) and says_nothing_found(reading.snapshot)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from showonce.engine.inputs import Inputs
+from showonce.engine.items import Item
 from showonce.engine.journal import Journal
-from showonce.engine.paging import Scope
 
 Emit = Callable[[Mapping[str, str]], None]
 
@@ -17,7 +17,7 @@ class Turn:
     inputs: Inputs
     journal: Journal
     emit: Emit
-    item: Scope | None = None
+    item: Item | None = None
     picked: dict[str, str] = field(default_factory=dict)
     emitted: bool = False
     held_back: list[Mapping[str, str]] = field(default_factory=list)

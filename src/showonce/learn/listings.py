@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from showonce.learn.arrays import Repeat
 from showonce.learn.book import Book
+from showonce.learn.keys import Keys
 from showonce.learn.loops.model import Loop, flat, records_in, same_item
 from showonce.learn.moves import ENTERING, Move
 from showonce.page.finding import Query, find
@@ -26,7 +27,7 @@ _AGE = re.compile(r"\b(?:ago|just now)\b", re.IGNORECASE)
 
 
 def write_repeat(writer: "Writer", repeat: Repeat) -> s.Step:
-    inner = replace(writer, repeats=(), searched={})
+    inner = replace(writer, repeats=(), searched=Keys())
     steps = [writer.book.note(step, move) for move in repeat.body for step in inner.steps_of(move, repeat)]
     return s.ForEachOf(for_each_of=repeat.column, between=inner.write(repeat.between), steps=steps)
 
@@ -44,7 +45,7 @@ def write_loop(writer: "Writer", loop: Loop) -> s.Step:
     where = s.Where(field=loop.where.name, equals=writer.text(loop.where.text)) if loop.where else None
     # What only this item says must not end up in a target or in an expected message.
     aimer = replace(writer.aimer, secrets=writer.aimer.secrets | _own_texts(loop))
-    steps = replace(writer, aimer=aimer, in_loop=True, searched={}, filled=[]).write(loop.body)
+    steps = replace(writer, aimer=aimer, in_loop=True, searched=Keys(), filled=[]).write(loop.body)
     writer.filled = [] if loop.commits else [move for move in flat(loop.body) if move.verb in ENTERING]
     return s.ForEach(for_each=loop.name, where=where, pages="all" if loop.pages else "this", steps=steps)
 

@@ -270,6 +270,10 @@ class Snapshot:
     def url(self) -> str:
         return str(self.raw[0]["url"]) if self.raw else ""
 
+    def is_same_load(self, other: Snapshot) -> bool:
+        """Whether no page or frame was loaded between the two."""
+        return [document["id"] for document in self.raw] == [document["id"] for document in other.raw]
+
     def get(self, node_id: int) -> Node | None:
         return self._by_id.get(node_id)
 

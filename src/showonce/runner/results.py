@@ -8,10 +8,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from showonce.documents.atomic import write_atomically
 from showonce.documents.results import write_results
 from showonce.engine.interpreter import DOWNLOAD
 from showonce.program import steps as s
-from showonce.runner.folder import write_atomically
 from showonce.runner.ledger import Entry
 from showonce.runner.run import Run
 from showonce.runner.spool import read_spool

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from showonce.runner.folder import write_atomically
+from showonce.documents.atomic import write_atomically
 
 FEW = 200
 """Up to this many records of a finished row are kept in the ledger itself."""

@@ -43,7 +43,7 @@ class Folder:
         parts = self._fold(self._all, None)
         loops = [loop for loop in loops_in(parts) if loop.outer is None]
         for mark in self._marks if loops else ():
-            max(reversed(loops), key=lambda loop: _nearness(loop, mark)).pages = True  # noqa: B023
+            max(reversed(loops), key=lambda loop: _nearness(loop, mark)).pages = True
         return parts
 
     def _fold(self, moves: Sequence[Move], outer: Loop | None) -> list[Part]:

@@ -34,9 +34,13 @@ def key_source(records: Sequence[Roots]) -> KeySource:
     return "text"
 
 
+def stated_key(roots: Roots, source: KeySource) -> str | None:
+    return _SOURCES[source](roots) if source in _SOURCES else None
+
+
 def keys_of(records: Sequence[Roots], source: KeySource) -> list[str | None]:
     """A key for each record. None where it has none of its own, which leaves it to the text."""
-    keys = [_SOURCES[source](roots) if source in _SOURCES else None for roots in records]
+    keys = [stated_key(roots, source) for roots in records]
     counts = Counter(keys)
     return [key if counts[key] == 1 else None for key in keys]
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from showonce.page.records.alignment import Columns
-from showonce.page.records.identity import keys_of, position_of
+from showonce.page.records.identity import keys_of, position_of, stated_key
 from showonce.page.records.marks import class_names
 from showonce.page.records.paths import Path
 from showonce.page.records.reading import text_of
@@ -24,11 +24,11 @@ class Listing:
         self.columns: dict[tuple[str | int | None, Path], Columns] = {}
         self.spanning = bool(shape.before or shape.after or shape.every > 1)
         """A record may be several siblings, though some may be just one."""
-        self._known_by = shape.known_by
+        self.known_by = shape.known_by
 
     @cached_property
     def keys(self) -> list[str | None]:
-        return keys_of([record.nodes for record in self.records], self._known_by)
+        return keys_of([record.nodes for record in self.records], self.known_by)
 
     @cached_property
     def classes(self) -> frozenset[str]:
@@ -77,6 +77,11 @@ class Record:
         Records that are equal in every way share a key.
         """
         return self.listing.keys[self.number] or self.text
+
+    @property
+    def stated_key(self) -> str | None:
+        """The id or address that the page gives it, even where it gives the same to another."""
+        return stated_key(self.nodes, self.listing.known_by)
 
     @property
     def position(self) -> float | None:
