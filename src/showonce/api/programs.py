@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
+from showonce.documents.atomic import write_atomically
 from showonce.errors import BadInput
 from showonce.program import english, file
 from showonce.program.model import Program as Definition
 from showonce.program.steps import Entering
-from showonce.runner.folder import Folder, write_atomically
+from showonce.runner.folder import Folder
 
 _SUFFIXES = (".yaml", ".yml")
 
@@ -80,7 +81,8 @@ def load(path: str | Path) -> Program:
     try:
         if path.stat().st_size > file.LARGEST_BYTES:
             raise BadInput(
-                f"{path} is over {file.LARGEST_BYTES // 10**6} MB, so it is no showonce program. Check the name."
+                f"{path} is over {file.LARGEST_BYTES // 10**6} MB, so it is no showonce program. "
+                "Check the name."
             )
         text = path.read_text(encoding="utf-8-sig")
     except OSError as error:

@@ -2,17 +2,57 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
+from urllib.parse import urlsplit
 
 from showonce.api.programs import Program, as_program
 from showonce.errors import BadInput
+from showonce.program.steps import Go
 from showonce.runner.ledger import Entry
+from showonce.runner.traits import has_one_commit, steps_done_by
 
 
 def unsettled(program: Program | str | Path) -> list[Entry]:
     """The parked, uncertain, failed and partly sent rows, each with its cells, reason and screenshot."""
     with as_program(program).folder.ledger() as ledger:
         return ledger.unsettled()
+
+
+def may_have_more_to_send(program: Program, entry: Entry) -> bool:
+    """Whether the row is uncertain at a commit that other commits may follow."""
+    definition = program.definition
+    is_last = steps_done_by(definition, entry.commits + 1) == len(definition.steps)
+    return entry.state == "uncertain" and not (has_one_commit(definition) or is_last)
+
+
+def _next_step(program: Program, entry: Entry, *, commit_finished: bool) -> int | None:
+    """Where a partly sent row goes on, if the ledger does not know the way there by itself."""
+    commits = entry.commits + (commit_finished and entry.state == "uncertain")
+    known = entry.resume.get("commits") == commits and entry.resume.get("next") is not None
+    if known and entry.resume.get("of") == len(program.definition.steps):
+        return None
+    return steps_done_by(program.definition, commits)
+
+
+def _begins_on_a_page(program: Program, index: int) -> bool:
+    rest = program.definition.steps[index:]
+    return bool(rest) and not isinstance(rest[0], Go)
+
+
+def needs_address(program: Program, entry: Entry, *, commit_finished: bool) -> bool:
+    """Whether `settle` has to be told the page on which the rest of the row begins."""
+    index = _next_step(program, entry, commit_finished=commit_finished)
+    return index is not None and _begins_on_a_page(program, index)
+
+
+def _resume(program: Program, entry: Entry, address: str | None, *, finished: bool) -> dict[str, Any] | None:
+    index = _next_step(program, entry, commit_finished=finished)
+    if index is None or (address is None and _begins_on_a_page(program, index)):
+        return None
+    if address and urlsplit(address).scheme not in ("http", "https"):
+        raise BadInput(f'"{address}" is not a web address. Copy the whole of it from the browser.')
+    picked = entry.resume.get("picked", {})
+    return {"next": index, "of": len(program.definition.steps), "url": address or "", "picked": picked}
 
 
 def settle(
@@ -22,17 +62,34 @@ def settle(
     *,
     corrections: Mapping[str, str] | None = None,
     from_start: bool = False,
+    commit_finished: bool = False,
+    address: str | None = None,
 ) -> None:
     """Mark a row done, skip it, or let the next run send it, with corrected cells if any are given.
 
-    A partly sent row goes on after its finished commits, unless `from_start`.
+    A partly sent row goes on after its finished commits, unless `from_start`. `commit_finished` says that
+    the site has an uncertain row's doubtful commit. `address` is the page on which the rest of the row
+    begins, where the run did not get to see it; an empty one stands for the page on which rows begin.
+
+    >>> for entry in showonce.unsettled(program):
+    ...     showonce.settle(program, entry, "skip")
     """
     program = as_program(program)
+    if action not in ("done", "again", "skip"):
+        raise BadInput(f'A row is settled as "done", "again" or "skip", not as "{action}".')
     if unknown := set(corrections or ()) - entry.cells.keys():
         raise BadInput(f"The row has no column {', '.join(unknown)}. It has: {', '.join(entry.cells)}.")
     if secret := set(corrections or ()) & program.definition.secret_columns():
         raise BadInput(
             f"{', '.join(secret)} is a secret, which the ledger does not keep. Correct it in the sheet."
         )
+    resume = _resume(program, entry, address, finished=commit_finished) if action == "again" else None
     with program.folder.ledger() as ledger:
-        ledger.settle(entry, action, corrections=corrections, from_start=from_start)
+        ledger.settle(
+            entry,
+            action,
+            corrections=corrections,
+            from_start=from_start,
+            commit_finished=commit_finished,
+            resume=resume,
+        )

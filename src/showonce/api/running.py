@@ -11,13 +11,13 @@ from showonce.documents.results import check_output
 from showonce.documents.sheet import Sheet
 from showonce.engine.inputs import Inputs
 from showonce.errors import BadInput
-from showonce.program.steps import any_commit
 from showonce.runner import batches, secrets
 from showonce.runner.binding import Binding, no_rows
 from showonce.runner.results import Reporter, Result
-from showonce.runner.run import Run, reads_values
+from showonce.runner.run import Run
 from showonce.runner.sessions import Sessions
 from showonce.runner.settings import DEFAULT_TIMEOUT_S, Observer, Settings
+from showonce.runner.traits import reads_values, sends_rows
 from showonce.runner.undecided import decide
 from showonce.values.conventions import DateOrder, DecimalMark
 
@@ -72,7 +72,8 @@ async def run(
     )
     if page is None and definition.start is None:
         raise BadInput(
-            "The program was taught on a page that was given to it. Pass `page=`, or add `start: ADDRESS` to it."
+            "The program was taught on a page that was given to it. "
+            "Pass `page=`, or add `start: ADDRESS` to it."
         )
     if only_new and not reads_values(definition):
         raise BadInput("--new is for programs that read values from pages, and this one reads none.")
@@ -96,7 +97,7 @@ async def run(
             sheet.lines,
             used=used,
             mode=batch,
-            repeatable=rows is None or not any_commit(definition.steps),
+            repeatable=rows is None or not sends_rows(definition),
             ask=observer.ask,
             dry_run=dry_run,
             canonical=binding.canonical,
@@ -124,4 +125,13 @@ async def run(
             observer=observer,
         )
         await this.go()
-        return Reporter(this).report(out=out, keep_records=keep_records)
+        return _report(this, out=out, keep_records=keep_records)
+
+
+def _report(finished: Run, *, out: Path | None, keep_records: bool) -> Result:
+    try:
+        return Reporter(finished).report(out=out, keep_records=keep_records)
+    except BadInput as error:
+        # Rows have been sent by now, so this is no longer bad input.
+        finished.halted = f"{finished.halted} {error} No row is sent twice for that.".strip()
+        return Reporter(finished).report(out=None, keep_records=keep_records)

@@ -5,20 +5,23 @@ import json
 import os
 import re
 import secrets
-import tempfile
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import platformdirs
-from playwright.async_api import Browser, BrowserContext, Error
+from playwright.async_api import Browser, BrowserContext, Error, Page
 
 from showonce.browser.launch import browsers, open_address
+from showonce.documents.atomic import write_atomically
+from showonce.engine.surface import BrowserGone
 from showonce.errors import BadInput
 
 FORMAT = 1
+# Session storage goes with its tab, so it is read while the tab is open.
+_LOOK_AT_TABS_S = 0.25
 
 
 def _origin(url: str) -> str:
@@ -31,20 +34,28 @@ def login_path(url: str) -> Path:
     return folder / "logins" / (re.sub(r"[^\w.-]+", "_", _origin(url)) + ".json")
 
 
-async def keep_login(context: BrowserContext, url: str) -> Path:
-    """Cookies, local storage, IndexedDB, and the session storage of the open tabs."""
+async def _session_storage(context: BrowserContext) -> dict[str, Any]:
     sessions = {}
     for page in context.pages:
         with suppress(Error):
             sessions[_origin(page.url)] = await page.evaluate("({...sessionStorage})")
+    return sessions
+
+
+async def keep_login(context: BrowserContext, url: str, *, closed: Mapping[str, Any] | None = None) -> Path:
+    """Cookies, local storage, IndexedDB, and the session storage of the open and the `closed` tabs."""
+    sessions = {**(closed or {}), **await _session_storage(context)}
     content = {"format": FORMAT, "state": await context.storage_state(indexed_db=True), "sessions": sessions}
     path = login_path(url)
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    # A temporary file is made readable by its owner alone.
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as file:
-        json.dump(content, file)
-    Path(file.name).replace(path)
+    write_atomically(path, json.dumps(content).encode())
     return path
+
+
+async def refresh_login(context: BrowserContext, url: str) -> None:
+    """If this fails, the older sign-in is still there."""
+    with suppress(Error, OSError):
+        await keep_login(context, url)
 
 
 def _kept(login: str) -> dict[str, Any]:
@@ -52,7 +63,7 @@ def _kept(login: str) -> dict[str, Any]:
         content: dict[str, Any] = json.loads(login_path(login).read_bytes())
     except (ValueError, OSError):
         content = {}
-    if content.get("format") != FORMAT:
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise BadInput(f"The kept sign-in cannot be read. Make it again with: showonce login {login}")
     return content
 
@@ -76,16 +87,33 @@ async def new_context(browser: Browser, *, login: str | None, **options: Any) ->
     return context
 
 
-async def sign_in_window(url: str, wait: Callable[[], None]) -> Path:
-    """Open a window at the address, and keep the sign-in that it has when `wait` returns."""
+async def new_page(browser: Browser, *, login: str | None) -> Page:
+    try:
+        return await (await new_context(browser, login=login)).new_page()
+    except Error as error:
+        raise BrowserGone(error.message.splitlines()[0]) from None
+
+
+async def sign_in_window(url: str, wait: Callable[[], Awaitable[bool]]) -> Path:
+    """Open a window at the address, and keep its sign-in once it is closed or `wait` says so."""
     async with browsers(headless=False) as source:
         context = await (await source.get()).new_context(no_viewport=True)
         page = await context.new_page()
+        # Without a listener, Playwright would dismiss the person's dialogs.
         page.on("dialog", lambda dialog: None)
         await open_address(page, url)
-        await asyncio.to_thread(wait)
-        if not context.pages:
+        person = asyncio.ensure_future(wait())
+        sessions: dict[str, Any] = {}
+        try:
+            while context.pages and not person.done():
+                sessions |= await _session_storage(context)
+                await asyncio.wait([person], timeout=_LOOK_AT_TABS_S)
+            if person.done() and not person.result():
+                raise BadInput("Stopped, and no sign-in was kept.")
+            return await keep_login(context, url, closed=sessions)
+        except Error:
             raise BadInput(
-                "The window was closed, and the sign-in with it. Leave it open until showonce has kept the sign-in."
-            )
-        return await keep_login(context, url)
+                "The browser was quit, and the sign-in with it. Try again, and leave its window open."
+            ) from None
+        finally:
+            person.cancel()

@@ -27,7 +27,7 @@ class _Commands(click.Group):
                 f"{error.filename or 'A file'} cannot be used: {error.strerror}. Mend that, and try again."
             )
         click.echo(f"Error: {message}", err=True)
-        ctx.exit(BAD_INPUT)
+        raise SystemExit(BAD_INPUT)
 
 
 @click.group(

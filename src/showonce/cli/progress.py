@@ -1,119 +1,100 @@
-"""Showing a run while it goes, and when it is over."""
+"""Showing a run while it goes."""
 
 import asyncio
-import signal
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from shlex import quote
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+from rich.progress import BarColumn, Progress, ProgressColumn, SpinnerColumn, Task
+from rich.text import Text
 
 from showonce.cli import terminal
-from showonce.cli.terminal import count, printable, say
+from showonce.cli.interrupts import on_interrupt
+from showonce.cli.terminal import printable
 from showonce.errors import Ask
-from showonce.runner.results import Result
 from showonce.runner.settings import Observer
 
-_STATES = {
-    "done": "done",
-    "earlier": "done earlier",
-    "failed": "failed",
-    "parked": "parked",
-    "uncertain": "uncertain",
-    "skipped": "skipped",
-    "pending": "not sent",
-    "running": "with another run",
-    "committing": "being sent by another run",
-}
-_MOST_PROBLEMS = 10
+_TROUBLES = ("failed", "parked", "uncertain")
+
+
+class _Figures(ProgressColumn):
+    """Such as "120/500 rows, 2 failed, 0:45 left"."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.ended: Counter[str] = Counter()
+        self.records = 0
+        self.remark = ""
+
+    def render(self, task: Task) -> Text:
+        parts = [f"{task.completed:,.0f}/{task.total:,.0f} rows"] if task.total else []
+        parts += [f"{self.ended[state]:,} {state}" for state in _TROUBLES if self.ended[state]]
+        if self.records:
+            parts.append(f"{terminal.count(self.records, 'record')} read")
+        if task.time_remaining and not self.remark:
+            minutes, seconds = divmod(int(task.time_remaining), 60)
+            parts.append(f"{minutes}:{seconds:02} left")
+        return Text(", ".join(filter(None, [*parts, self.remark])), no_wrap=True, overflow="ellipsis")
 
 
 class TerminalObserver(Observer):
     ask: Ask = staticmethod(terminal.ask)
 
     def __init__(self) -> None:
-        console = Console(stderr=True)
-        columns = (
-            BarColumn(),
-            MofNCompleteColumn(),
-            TextColumn("rows,"),
-            TimeRemainingColumn(),
-            TextColumn("left {task.description}"),
-        )
+        self._console = Console(stderr=True)
+        self._figures = _Figures()
         self._bar = Progress(
-            *columns, console=console, transient=True, disable=not console.is_terminal, refresh_per_second=4
+            SpinnerColumn(),
+            BarColumn(bar_width=24),
+            self._figures,
+            console=self._console,
+            transient=True,
+            refresh_per_second=4,
         )
         self._task = self._bar.add_task("", total=None)
-        self._records = 0
         if terminal.someone_is_there():
             self.ask_secret = terminal.ask_secret
             self.wait_for_person = self._wait_for_person
 
-    def _wait_for_person(self, request: str) -> None:
-        self._bar.stop()
-        terminal.wait_for_person(request)
-        self._bar.start()
+    def _show(self, shown: bool) -> None:
+        if self._console.is_interactive:
+            self._bar.start() if shown else self._bar.stop()
 
-    def _interrupted(self, task: asyncio.Task[object], loop: asyncio.AbstractEventLoop) -> None:
-        if self.stopping:
-            loop.call_soon_threadsafe(task.cancel)
+    async def _wait_for_person(self, request: str) -> bool:
+        self._show(False)
+        try:
+            return await terminal.wait_for_person(request, give_up=lambda: self.stopping)
+        finally:
+            self._show(True)
+
+    def _interrupted(self, loop: asyncio.AbstractEventLoop) -> None:
+        if self.stopping and not loop.is_closed():
+            loop.call_soon_threadsafe(self.stop_at_once)
         self.stopping = True
-        self._bar.update(self._task, description="(stopping after this row; Ctrl-C again to stop at once)")
+        self._figures.remark = "stopping (Ctrl-C again: at once)"
 
     def started(self, *, to_do: int, earlier: int) -> None:
-        task, loop = asyncio.current_task(), asyncio.get_running_loop()
-        assert task is not None
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: self._interrupted(task, loop))
-        self._bar.reset(self._task, total=to_do)
-        self._bar.start()
+        loop = asyncio.get_running_loop()
+        on_interrupt(lambda: self._interrupted(loop))
+        # One row, such as a scrape, has no share that is done.
+        self._bar.update(self._task, total=to_do if to_do > 1 else None)
+        self._show(to_do > 0)
 
     def row_ended(self, line: int, state: str, note: str) -> None:
         self._bar.advance(self._task)
-        if state in ("failed", "parked", "uncertain") and not self._bar.disable:
-            self._bar.console.print(
-                printable(f"Row {line} {state}: {note}"), markup=False, highlight=False, style="dim"
-            )
+        self._figures.ended[state] += 1
+        # The summary has the whole of it. This is to let the person stop a run that is going wrong.
+        if state in _TROUBLES and self._console.is_interactive:
+            said = Text(printable(f"Row {line} {state}: {note}"), style="dim")
+            self._console.print(said, no_wrap=True, overflow="ellipsis")
 
     def record_read(self) -> None:
-        self._records += 1
-        if self._records % 10 == 0 and not self.stopping:
-            self._bar.update(self._task, description=f"({self._records:,} records read)")
+        self._figures.records += 1
 
     @contextmanager
     def showing(self) -> Iterator["TerminalObserver"]:
         try:
             yield self
         finally:
-            if not self._bar.disable:
-                self._bar.stop()
-
-
-def summarise(result: Result, *, program: Path, has_rows: bool, dry_run: bool, seconds: float) -> None:
-    counts = result.counts
-    for problem in result.problems[:_MOST_PROBLEMS]:
-        say(problem)
-    troubled = counts["failed"] + counts["parked"] + counts["uncertain"]
-    if troubled > _MOST_PROBLEMS:
-        say(f"… and {troubled - _MOST_PROBLEMS:,} more.")
-    if result.stopped and not any(result.stopped in problem for problem in result.problems[:_MOST_PROBLEMS]):
-        say(result.stopped)
-    states = ", ".join(f"{counts[state]:,} {words}" for state, words in _STATES.items() if counts[state])
-    read = (
-        f" {count(result.picked, 'record')} read." if result.picked or (not has_rows and result.file) else ""
-    )
-    head = (
-        f"{count(counts.total(), 'row')}: {states}" if has_rows else "Done" if result.ok else "Not finished"
-    )
-    say(f"{'Dry run, nothing was sent. ' * dry_run}{head} ({seconds:.1f} s).{read}")
-    if result.file:
-        say(
-            f"Results: {result.file}"
-            + " (the earlier file was left as it was)" * result.file.stem.endswith(".partial")
-        )
-    if troubled and not dry_run and (has_rows or counts["uncertain"]):
-        say(f"Settle them with: showonce review {quote(str(program))}")
-    elif counts["pending"] and not dry_run:
-        say("Run the same command again to go on.")
+            self._show(False)

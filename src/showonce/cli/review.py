@@ -7,27 +7,34 @@ from typing import TYPE_CHECKING
 import click
 
 from showonce.cli.options import program_argument
-from showonce.cli.terminal import count, say
+from showonce.cli.terminal import count, printable, say
 
 if TYPE_CHECKING:
     from showonce.api.programs import Program
     from showonce.runner.ledger import Entry
 
 _ANSWERS = {
-    "d": "done: it is in the site as it should be",
-    "a": "again: the next run sends it",
-    "c": "correct a cell, and the next run sends it",
-    "s": "skip: it is never sent",
-    "t": "teach: show this row in the browser",
-    "o": "open the screenshot",
-    "l": "leave it for later",
-    "q": "quit",
+    "done": "all of it is in the site as it should be",
+    "again": "the next run sends it",
+    "correct": "change cells, and the next run sends it",
+    "skip": "it is never sent",
+    "teach": "show this row in the browser",
+    "open": "look at the screenshot",
+    "later": "leave it as it is",
+    "quit": "leave the rest as they are",
 }
 
 
+def _answer(typed: str) -> str:
+    meant = [answer for answer in _ANSWERS if answer.startswith(typed.strip().lower())]
+    if len(meant) != 1:
+        raise click.BadParameter(f"Answer one of {', '.join(_ANSWERS)}, or its first letter.")
+    return meant[0]
+
+
 def _show(entry: "Entry", number: int, total: int) -> None:
-    say(f"\n[{number}/{total}] Row {entry.line} is {entry.state}. {entry.note}")
-    for name, cell in {**entry.cells, **entry.corrections}.items():
+    say(f"\n[{number}/{total}] Row {entry.line} ({entry.state}): {entry.note}")
+    for name, cell in (entry.cells | entry.corrections).items():
         say(f"    {name}: {cell}")
     if entry.screenshot:
         say(f"  Screenshot: {entry.screenshot}")
@@ -36,36 +43,76 @@ def _show(entry: "Entry", number: int, total: int) -> None:
 
 
 def _corrections(entry: "Entry") -> dict[str, str]:
-    column = click.prompt("  Column", type=click.Choice(list(entry.cells), case_sensitive=False))
-    corrections = {column: click.prompt(f"  {column}", default="", show_default=False)}
-    return corrections | (_corrections(entry) if click.confirm("  Correct another cell?") else {})
+    columns = {printable(name): name for name in entry.cells}
+    corrections = {}
+    while True:
+        shown = click.prompt("  Column", type=click.Choice(list(columns), case_sensitive=False))
+        corrections[columns[shown]] = click.prompt(f"  {shown}", default="", show_default=False).strip()
+        if not click.confirm("  Correct another cell?"):
+            return corrections
 
 
-def _settle(program: "Program", entry: "Entry") -> bool:
-    """False if the person has had enough."""
-    import showonce
+def _send_again(program: "Program", entry: "Entry", corrections: dict[str, str]) -> None:
+    from showonce.api.reviewing import may_have_more_to_send, needs_address, settle
+
+    went_through = may_have_more_to_send(program, entry) and click.confirm(
+        f"  The row has several saves. Does the site have save number {entry.commits + 1}?", default=None
+    )
+    from_start = (
+        entry.commits > 0
+        and not went_through
+        and click.confirm("  A part was saved before. Have you removed that part from the site?")
+    )
+    address = None
+    if not from_start and needs_address(program, entry, commit_finished=went_through):
+        question = "  Address of the page on which the rest of the row begins (none: where rows begin)"
+        address = click.prompt(question, default="", show_default=False).strip()
+    settle(
+        program,
+        entry,
+        "again",
+        corrections=corrections,
+        from_start=from_start,
+        commit_finished=went_through,
+        address=address,
+    )
+
+
+def _act(program: "Program", entry: "Entry", answer: str) -> None:
+    from showonce.api.reviewing import settle
+
+    match answer:
+        case "open" if entry.screenshot:
+            click.launch(entry.screenshot)
+        case "open":
+            say("  This row has no screenshot.")
+        case "teach":
+            from showonce.cli.teach import teach_row
+
+            teach_row(program, entry)
+        case "done" | "skip":
+            settle(program, entry, "done" if answer == "done" else "skip")
+        case "again" | "correct":
+            _send_again(program, entry, _corrections(entry) if answer == "correct" else {})
+
+
+def _settle(program: "Program", entry: "Entry") -> str:
+    """Ask until the person has decided, and return the answer."""
+    from showonce.errors import BadInput
+    from showonce.runner.ledger import LostRow
 
     while True:
-        answer = click.prompt(
-            "  What now", type=click.Choice(list(_ANSWERS), case_sensitive=False), default="l"
-        )
-        if answer == "o" and entry.screenshot:
-            click.launch(entry.screenshot)
-        elif answer != "o":
-            break
-    if answer == "t":
-        from showonce.cli.teach import teach_row
-
-        teach_row(program, entry)
-    elif answer in "ds":
-        showonce.settle(program, entry, "done" if answer == "d" else "skip")
-    elif answer in "ac":
-        corrections = _corrections(entry) if answer == "c" else None
-        undone = entry.commits > 0 and click.confirm(
-            "  A part was saved. Have you removed that part from the site?"
-        )
-        showonce.settle(program, entry, "again", corrections=corrections, from_start=undone)
-    return answer != "q"
+        answer: str = click.prompt("  What now", default="later", value_proc=_answer)
+        try:
+            _act(program, entry, answer)
+        except LostRow as error:
+            say(f"  {error}")
+            return "later"
+        except BadInput as error:
+            say(f"  {error}")
+            continue
+        if answer != "open":
+            return answer
 
 
 @click.command()
@@ -76,21 +123,26 @@ def review(program: Path) -> None:
     Each is shown with its reason and screenshot. Without answers on standard input, they are only listed.
     """
     import showonce
+    from showonce.cli.terminal import someone_is_there
 
-    loaded = showonce.load(program)
-    entries = showonce.unsettled(loaded)
+    entries = showonce.unsettled(showonce.load(program))
     if not entries:
         say("Nothing to review.")
         return
-    say(f"{count(len(entries), 'row')} to review. For each, answer:")
-    for key, meaning in _ANSWERS.items():
-        say(f"  {key}  {meaning}")
-    answering = True
+    say(f"{count(len(entries), 'row')} to review. For each, answer with a word or its first letter:")
+    for answer, meaning in _ANSWERS.items():
+        say(f"  {answer:8} {meaning}")
+    answers: list[str] = []
+    listing = False
     for number, entry in enumerate(entries, 1):
         _show(entry, number, len(entries))
         try:
-            if answering and not _settle(loaded, entry):
-                break
+            # Teaching a row changes the file.
+            answers += [] if listing else [_settle(showonce.load(program), entry)]
         except click.Abort:
-            answering = False
-    say(f"\nRows to be sent again go with the next: showonce run {quote(str(program))} --rows …")
+            say()
+            listing = True
+        if "quit" in answers or (listing and someone_is_there()):
+            break
+    if {"again", "correct"} & set(answers):
+        say(f"\nTo send them, run the sheet again: showonce run {quote(str(program))} --rows SHEET")

@@ -5,11 +5,9 @@ from typing import Any
 
 import click
 
+from showonce.cli.interrupts import NOT_ALL_DONE, leave_on_interrupt
 from showonce.cli.options import FILE, program_argument, sheet_options
-from showonce.cli.terminal import say
-
-NOT_ALL_DONE = 1
-_PREVIEWED = 20
+from showonce.cli.summary import preview, summarise
 
 
 def _pairs(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
@@ -85,11 +83,12 @@ def run(
 
     The exit status is 0 if all is done, 1 if some rows are not, and 2 for bad input.
     """
+    leave_on_interrupt("Stopped. Nothing was sent.")
     import asyncio
     import time
 
     import showonce
-    from showonce.cli.progress import TerminalObserver, summarise
+    from showonce.cli.progress import TerminalObserver
 
     if again and go_on:
         raise click.UsageError(
@@ -107,20 +106,8 @@ def run(
         sheet = rows and showonce.read_rows(
             rows, expected=loaded.definition.needed_columns(), ask=observer.ask, **reading
         )
-        try:
-            result = asyncio.run(
-                showonce.run(loaded, sheet, keep_records=previews, observer=observer, **options)
-            )
-        except asyncio.CancelledError:
-            say(
-                "Stopped at once. A row that was being sent waits for showonce review; run again to go on.",
-                err=True,
-            )
-            raise SystemExit(NOT_ALL_DONE) from None
-    for record in result.records[:_PREVIEWED]:
-        say("; ".join(f"{name}: {value}" for name, value in record.items() if value))
-    if len(result.records) > _PREVIEWED:
-        say(f"… and {len(result.records) - _PREVIEWED:,} more. Add -o results.csv to keep them all.")
+        result = asyncio.run(showonce.run(loaded, sheet, keep_records=previews, observer=observer, **options))
+    preview(result)
     summarise(
         result,
         program=program,

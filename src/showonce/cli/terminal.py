@@ -1,11 +1,21 @@
 """Talking to the person at the terminal, if there is one."""
 
+import os
 import re
 import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from queue import SimpleQueue
+from threading import Thread
+from typing import Any
 
 import click
 
+from showonce.cli.interrupts import interrupt_raises
 from showonce.errors import Question, nobody
+
+_LOOK_AT_KEYS_S = 0.1
 
 
 def someone_is_there() -> bool:
@@ -25,21 +35,53 @@ def count(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'s' * (number != 1)}"
 
 
+def _prompt(text: str, **options: Any) -> Any:
+    with interrupt_raises():
+        return click.prompt(text, err=True, **options)
+
+
 def ask(question: Question) -> str:
     if not someone_is_there():
         return nobody(question)
     say(question.text, err=True)
     if not question.choices:
-        return str(click.prompt("Answer", default="", show_default=False, err=True)).strip()
+        return str(_prompt("Answer", default="", show_default=False)).strip()
     for number, words in enumerate(question.choices.values(), 1):
         say(f"  {number}. {words}", err=True)
-    chosen: int = click.prompt("Number", type=click.IntRange(1, len(question.choices)), err=True)
+    chosen: int = _prompt("Number", type=click.IntRange(1, len(question.choices)))
     return list(question.choices)[chosen - 1]
 
 
 def ask_secret(name: str) -> str:
-    return str(click.prompt(f'Secret "{name}" (not kept)', hide_input=True, err=True))
+    return str(_prompt(f'Secret "{name}" (not kept)', hide_input=True))
 
 
-def wait_for_person(request: str) -> None:
-    click.prompt(f"{request} Then press Enter here", default="", show_default=False, err=True)
+@cache
+def _entered() -> SimpleQueue[bytes]:
+    """What is entered from now on. A read cannot be called off, so one thread does them all."""
+    lines: SimpleQueue[bytes] = SimpleQueue()
+
+    def read() -> None:
+        # Past `sys.stdin`, whose lock Python needs back when it exits.
+        with suppress(OSError):
+            while line := os.read(0, 4096):
+                lines.put(line)
+
+    Thread(target=read, daemon=True).start()
+    return lines
+
+
+async def wait_for_person(request: str, *, give_up: Callable[[], bool] = lambda: False) -> bool:
+    """True once Enter is pressed."""
+    import asyncio
+
+    lines = _entered()
+    while someone_is_there() and not lines.empty():
+        lines.get()
+    say(f"{request} Then press Enter here.", err=True)
+    while lines.empty():
+        if give_up():
+            return False
+        await asyncio.sleep(_LOOK_AT_KEYS_S)
+    lines.get()
+    return True

@@ -1,6 +1,5 @@
 """Fitting a sheet to a program: its columns, and how its dates and numbers are to be read."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,7 +12,7 @@ from showonce.documents.sheet import Sheet
 from showonce.engine.stops import Failed
 from showonce.errors import Ask, BadInput, Question
 from showonce.program.model import Program
-from showonce.trace.trace import HIDDEN
+from showonce.trace.secrecy import HIDDEN
 from showonce.values.conventions import Ambiguous, DateOrder, DecimalMark
 from showonce.values.dates import parse_date, settle_date_order
 from showonce.values.lists import elements_of, split_list
@@ -51,7 +50,8 @@ class Binding:
         found = {name: given.column_named(name) for name in self.program.needed_columns()}
         if unknown := self.fixed.keys() - set(found.values()):
             raise BadInput(
-                f"--set names {', '.join(unknown)}, which no step uses. The program uses: {', '.join(found) or 'no columns'}."
+                f"--set names {', '.join(unknown)}, which no step uses. "
+                f"The program uses: {', '.join(found) or 'no columns'}."
             )
         return {name: self.fixed[key] for name, key in found.items() if key is not None}
 
@@ -74,7 +74,8 @@ class Binding:
         ]
         if missing and not self.sheet.columns:
             raise BadInput(
-                f"The program needs {', '.join(missing)}. Give a sheet with --rows, or values with --set NAME=VALUE."
+                f"The program needs {', '.join(missing)}. "
+                "Give a sheet with --rows, or values with --set NAME=VALUE."
             )
         if missing:
             spare = [name for at, name in enumerate(self.sheet.columns) if at not in self._places.values()]
@@ -212,7 +213,7 @@ class Binding:
         folder = self.sheet.path.resolve().parent if self.sheet.path else Path.cwd()
 
         def path(name: str) -> Path:
-            return folder / Path(re.sub(r"\\", "/", name)).expanduser()
+            return folder / Path(name.replace("\\", "/")).expanduser()
 
         paths = [path(cell)] if path(cell).is_file() else [path(name) for name in split_list(cell)]
         if missing := [str(one) for one in paths if not one.is_file()]:

@@ -1,13 +1,18 @@
 """The books of one row: what the interpreter reports goes to the ledger and the spool."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from showonce.engine.journal import Enough
-from showonce.engine.stops import Halted, Rehearsed, SignedOut, Stop, Throttled
+from showonce.engine.stops import Halted, Rehearsed, SignedOut, Stop, Throttled, Uncertain
+from showonce.runner.folder import Folder
 from showonce.runner.ledger import Entry, Ledger, State
+from showonce.runner.sessions import Session
 from showonce.runner.spool import Spool
+from showonce.trace.secrecy import redact, scrubbed
+
+STOPPED = "Stopped."
 
 
 @dataclass
@@ -26,10 +31,22 @@ class Shared:
 class Desk:
     """What the books need from the worker whose row it is."""
 
-    before_commit: Callable[[], Awaitable[None]]
-    screenshot: Callable[[Entry], Awaitable[str | None]]
-    clean: Callable[[str], str]
-    """Takes secrets out of a text."""
+    folder: Folder
+    secrets: list[str]
+    session: Session = field(init=False)
+
+    def clean(self, text: str) -> str:
+        return redact(text, self.secrets)
+
+    def tells_a_secret(self, value: Mapping[str, Any]) -> bool:
+        return bool(self.secrets) and scrubbed(dict(value), self.secrets) != scrubbed(dict(value), ())
+
+    async def screenshot(self, entry: Entry) -> str | None:
+        try:
+            path = self.folder.part("screenshots") / f"row-{entry.line}-{entry.id}.png"
+        except OSError:
+            return None
+        return str(path) if await self.session.surface.screenshot(path, hide=self.secrets) else None
 
 
 @dataclass
@@ -56,23 +73,41 @@ class Books:
         if not self.prefix:
             self.restart()
 
+    def _entries(self) -> list[Entry]:
+        """Those whose commits these are."""
+        return [self.entry] if self.entry else []
+
     async def committing(self) -> None:
         if self.shared.dry_run:
             raise Rehearsed("Dry run: all was entered and read back, and nothing was sent.")
+        await self.desk.session.answer_captcha()
         if self.shared.stopping() and not self.resume:
-            raise Halted("Stopped.")
-        await self.desk.before_commit()
-        if self.entry:
-            self.shared.ledger.committing(self.entry)
+            raise Halted(STOPPED)
+        self.desk.session.resends.suspected = False
+        for entry in self._entries():
+            self.shared.ledger.committing(entry)
+
+    def _check_sent_once(self) -> None:
+        if self.desk.session.resends.suspected:
+            raise Uncertain(
+                "The connection dropped, and the browser seems to have sent it again by itself. "
+                "Check whether the site has it twice."
+            )
 
     def committed(self, resume: Mapping[str, Any]) -> None:
+        self._check_sent_once()
         self.resume = resume
-        if self.entry and not (self.last_step is not None and resume["next"] == self.last_step):
-            self.shared.ledger.committed(self.entry, {**resume, "commits": self.entry.commits + 1})
+        # Left in `committing`, a row that then fails for its shortfalls would count as refused.
+        if self.last_step is not None and resume["next"] == self.last_step and not self.shortfalls:
+            return
+        kept = {"next": None} if self.desk.tells_a_secret(resume) else resume
+        for entry in self._entries():
+            self.shared.ledger.committed(entry, {**kept, "commits": entry.commits + 1})
 
     def refused(self) -> None:
-        if self.entry:
-            self.shared.ledger.refused(self.entry)
+        self._check_sent_once()
+        for entry in self._entries():
+            self.shared.ledger.refused(entry)
 
     def emit(self, record: Mapping[str, str]) -> None:
         if self.spool:
@@ -84,11 +119,11 @@ class Books:
 
     def set_bookmark(self, bookmark: Mapping[str, Any]) -> None:
         # What has gone wrong so far would be forgotten by a run that resumed behind it.
-        if self.spool and not self.shortfalls:
+        if self.spool and not self.shortfalls and not self.desk.tells_a_secret(bookmark):
             self.spool.set_bookmark(bookmark)
             self.bookmark, self._progressed = bookmark, True
         if self.shared.stopping():
-            raise Halted("Stopped.")
+            raise Halted(STOPPED)
 
     def progressed(self) -> bool:
         return self._progressed
@@ -126,7 +161,7 @@ class Books:
     def state_after(self, stop: Stop | None) -> State:
         if stop is None:
             return "done"
-        return "uncertain" if self.entry and self.entry.state == "committing" else stop.state
+        return "uncertain" if any(entry.state == "committing" for entry in self._entries()) else stop.state
 
     async def ended(self, stop: Stop | None) -> None:
         if self.entry:
@@ -139,3 +174,13 @@ class Books:
 
     def fell_short(self, reason: str) -> None:
         self.shortfalls.append(reason)
+
+
+@dataclass
+class GatheredBooks(Books):
+    """The books of rows that one commit sends together."""
+
+    gathered: list[Entry] = field(default_factory=list)
+
+    def _entries(self) -> list[Entry]:
+        return self.gathered

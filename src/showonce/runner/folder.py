@@ -10,19 +10,11 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
+from showonce.documents.atomic import write_atomically
+from showonce.errors import BadInput
 from showonce.runner.ledger import Ledger
 
-
-def write_atomically(path: Path, content: bytes, *, mode: int = 0o600) -> None:
-    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".showonce-", delete=False) as file:
-        try:
-            file.write(content)
-            file.flush()
-        except OSError:
-            Path(file.name).unlink()
-            raise
-    Path(file.name).chmod(mode)
-    Path(file.name).replace(path)
+__all__ = ["Folder", "write_atomically"]
 
 
 class Folder:
@@ -39,7 +31,16 @@ class Folder:
             weakref.finalize(self, shutil.rmtree, scratch, ignore_errors=True)
             return Path(scratch)
         path = self.program.with_suffix(".showonce")
-        path.mkdir(mode=0o700, exist_ok=True)
+        try:
+            path.mkdir(mode=0o700, exist_ok=True)
+            # A copy, or a checkout, does not keep the mode.
+            if path.stat().st_mode & 0o077:
+                path.chmod(0o700)
+        except OSError as error:
+            raise BadInput(
+                f"{path}, which records what was sent, cannot be used: {error.strerror}. "
+                "Move the program and that folder to a place where you can write."
+            ) from None
         return path
 
     @property

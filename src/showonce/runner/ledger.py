@@ -14,7 +14,7 @@ from showonce.errors import ShowonceError
 from showonce.runner.liveness import Liveness
 from showonce.runner.store.copying import copy_entries
 from showonce.runner.store.database import Database, LedgerError, chunks
-from showonce.runner.store.entry import CUT_OFF, Entry, State
+from showonce.runner.store.entry import CUT_OFF, PARTLY_SENT, Entry, State
 from showonce.runner.store.tables import NOW, OPEN_COMMIT, entries, layouts
 
 __all__ = ["Entry", "Ledger", "LedgerError", "LostRow", "State"]
@@ -168,6 +168,8 @@ class Ledger:
             raise ValueError(f"An attempt cannot end as {state}.")
         if entry.state == "committing" and state in ("parked", "pending"):
             note = f"{CUT_OFF} {note}".strip()
+        if entry.commits and state != "done":
+            note = f"{PARTLY_SENT} {note}".strip()
         picked = {} if values is None else {"picked": json.dumps(values, default=str)}
         # Text cut by a page script can end in half a surrogate pair, which no database stores.
         note = note.encode(errors="replace").decode()
@@ -194,18 +196,19 @@ class Ledger:
         corrections: Mapping[str, str] | None = None,
         from_start: bool = False,
         commit_finished: bool = False,
+        resume: Mapping[str, Any] | None = None,
     ) -> None:
         """Record a person's decision. Raises LostRow if the entry has changed since they saw it.
 
         `commit_finished` counts an uncertain row's doubtful commit as finished. `from_start` forgets the
-        finished commits, those of the row's page items too.
+        finished commits, those of the row's page items too. `resume` is given to the next attempt.
         """
         if entry.state in ("running", "committing"):
             raise LostRow(entry)
         commits = 0 if from_start else entry.commits + (commit_finished and entry.state == "uncertain")
         changes: dict[str, Any] = {"held": False, "commits": commits}
         if action == "again":
-            changes |= {"state": "pending", "note": "", "screenshot": None}
+            changes |= {"state": "pending", "note": PARTLY_SENT if commits else "", "screenshot": None}
             if not commits:
                 changes["sent_at"] = None
         elif action == "done":
@@ -218,6 +221,8 @@ class Ledger:
             changes |= {"state": "skipped", "note": f"Skipped in review. {entry.note}".strip()}
         if from_start:
             changes["resume"] = None
+        elif resume is not None:
+            changes["resume"] = json.dumps({**resume, "commits": commits})
         if corrections:
             changes["corrections"] = json.dumps({**entry.corrections, **corrections})
         # Durable, as a lost "done" or "skip" would let the next run send the row.
@@ -261,7 +266,12 @@ class Ledger:
             .where(_RUNNING | _IN_COMMIT, _c.run.not_in(alive))
             .values(
                 state=case((_IN_COMMIT, "uncertain"), else_="pending"),
-                note=case((_IN_COMMIT, CUT_OFF), else_=_c.note),
+                note=case(
+                    (_IN_COMMIT & (_c.commits > 0), f"{PARTLY_SENT} {CUT_OFF}"),
+                    (_IN_COMMIT, CUT_OFF),
+                    (_c.commits > 0, PARTLY_SENT),
+                    else_=_c.note,
+                ),
                 screenshot=None,
                 updated=time.time(),
             )

@@ -1,7 +1,7 @@
 """One run of a program over the rows of a plan."""
 
 import asyncio
-import re
+import time
 from collections import deque
 from collections.abc import Mapping
 from datetime import datetime
@@ -11,27 +11,22 @@ from showonce.engine.inputs import Inputs
 from showonce.engine.patience import Pace
 from showonce.engine.stops import Failed
 from showonce.errors import BadInput
-from showonce.program import steps as s
 from showonce.program.model import Program
 from showonce.runner.batches import Plan
 from showonce.runner.binding import Binding
-from showonce.runner.books import Shared
+from showonce.runner.books import STOPPED, Shared
 from showonce.runner.folder import Folder
 from showonce.runner.ledger import Entry, Ledger, LedgerError
+from showonce.runner.notes import unforeseen
 from showonce.runner.sessions import Sessions
 from showonce.runner.settings import Observer, Settings
+from showonce.runner.streaks import Streak
+from showonce.runner.traits import gathers, reads_values
 from showonce.runner.worker import Worker
+from showonce.trace.secrecy import redact
 
-# This many rows that end the same way, one after another, point to the site or the program and not to the
-# rows. Each uncertain row costs a person a look, so fewer of those are enough.
-_LIKE_ENDINGS = {"failed": 5, "uncertain": 3}
-
-
-def reads_values(program: Program) -> bool:
-    return any(
-        isinstance(step, s.Pick) or (isinstance(step, s.Click) and step.download is not None)
-        for step in program.every_step()
-    )
+# Another process sends no signal when it has finished a row.
+_LOOK_AT_OTHER_RUNS_S = 0.1
 
 
 class Run:
@@ -58,6 +53,7 @@ class Run:
         self.observer = observer
         self.pace = Pace(per_minute=settings.rate)
         self.reads = reads_values(program)
+        self.gathers = gathers(program)
         self.secret_columns = program.secret_columns() & set(program.needed_columns())
         has_rows = bool(binding.sheet.columns)
         self.shared = Shared(
@@ -75,39 +71,88 @@ class Run:
         self.rehearsed: dict[int, Entry] = {}
         self.halted = ""
         """Why the run stopped early."""
-        self.opened = False
+        self.turned_away = ""
+        """Why a worker could not begin. That is no reason to stop the others."""
+        self.opened = asyncio.Event()
+        """Set once a worker has got as far as the rows."""
         self.enough = False
         self._queue = deque(self.asked)
+        self._elsewhere: list[int] = []
         self._started = datetime.now()
-        self._like_endings: tuple[str, int] = "", 0
+        self._streak = Streak()
         self._after_tried = False
+        self._announced = False
+        self._workers: list[asyncio.Task[None]] = []
 
     async def go(self) -> None:
-        # Rows that fill one basket for the steps after them must share one session.
-        count = 1 if self.program.after else min(self.settings.workers, max(len(self._queue), 1))
-        self.observer.started(to_do=len(self.asked), earlier=len(self.plan.ids) - len(self.plan.todo))
-        workers = [asyncio.create_task(self._work()) for _ in range(count)]
+        self.observer.stop_at_once = self._stop_at_once
         try:
-            await asyncio.gather(*workers)
+            await self._work_off()
+            if await self._take_back_abandoned():
+                await self._work_off()
+        except LedgerError as error:
+            self.halt(str(error))
         finally:
-            for worker in workers:
-                worker.cancel()
-            await asyncio.gather(*workers, return_exceptions=True)
             await self.sessions.close()
-        if self.halted and not self.opened:
+        self.announce()
+        if self.observer.stopping and len(self.tried) + len(self._elsewhere) < len(self.asked):
+            self.halted = STOPPED
+        elif self.turned_away and (self._queue or self.after_is_due()):
+            self.halt(self.turned_away)
+        if self.halted and not self.opened.is_set() and not self.observer.stopping:
             raise BadInput(self.halted)
-        if self.observer.stopping and len(self.tried) < len(self.asked):
-            self.halt("Stopped.")
+
+    def announce(self) -> None:
+        if not self._announced:
+            self._announced = True
+            self.observer.started(to_do=len(self.asked), earlier=len(self.plan.ids) - len(self.plan.todo))
+
+    def _stop_at_once(self) -> None:
+        self.observer.stopping = True
+        for worker in self._workers:
+            worker.cancel()
+
+    async def _work_off(self) -> None:
+        # Rows that fill one basket for the steps after them must share one session.
+        count = 1 if self.program.after else min(self.settings.workers, len(self._queue))
+        self._workers = [asyncio.create_task(self._work())]
+        opened = asyncio.create_task(self.opened.wait())
+        try:
+            # A wrong password that is tried by every worker can lock the account.
+            if self.program.sign_in or self.program.login:
+                await asyncio.wait([*self._workers, opened], return_when=asyncio.FIRST_COMPLETED)
+            if not self._workers[0].done():
+                self._workers += [asyncio.create_task(self._work()) for _ in range(count - 1)]
+            await asyncio.wait(self._workers)
+        finally:
+            for task in (*self._workers, opened):
+                task.cancel()
+            await asyncio.wait([*self._workers, opened])
 
     async def _work(self) -> None:
         try:
             await Worker(self).work()
-        except LedgerError as error:
+        except (LedgerError, BadInput) as error:
             self.halt(str(error))
         except OSError as error:
-            self.halt(
-                f"{error.filename or self.folder.path} could not be written: {error.strerror}. Make room, and run again."
-            )
+            place = error.filename or self.folder.path
+            self.halt(f"{place} could not be written: {error.strerror}. Make room, and run again.")
+        except Exception as error:
+            self.halt(redact(f"{unforeseen(error)} Run again to go on.", self.secrets.values()))
+
+    async def _take_back_abandoned(self) -> bool:
+        """Wait for the rows that other runs were at, and say whether any is left to this one after all."""
+        ledger = self.shared.ledger
+        deadline = time.monotonic() + 2 * self.settings.timeout_s
+        while self._elsewhere and not (self.halted or self.observer.stopping):
+            ledger.recover()
+            entries = ledger.entries(self.plan.ids[index] for index in self._elsewhere)
+            states = {index: entry.state for index, entry in zip(self._elsewhere, entries, strict=True)}
+            if not {"running", "committing"} & set(states.values()) or time.monotonic() > deadline:
+                self._queue += [index for index, state in states.items() if state == "pending"]
+                return self.has_rows() or self.after_is_due()
+            await asyncio.sleep(_LOOK_AT_OTHER_RUNS_S)
+        return False
 
     def _secret(self, name: str) -> str:
         if name not in self.secrets:
@@ -120,22 +165,32 @@ class Run:
     def spool_path(self, entry_id: int) -> Path:
         return self.folder.part("records") / f"{entry_id}.jsonl"
 
-    def halt(self, reason: str, *, at_start: bool = False) -> None:
-        """One more worker that the site will not let in is no reason to stop the others."""
-        if not (at_start and self.opened and self.settings.workers > 1):
-            self.halted = self.halted or reason
+    def halt(self, reason: str) -> None:
+        self.halted = self.halted or reason
 
     def has_rows(self) -> bool:
         return bool(self._queue) and not (self.halted or self.enough or self.observer.stopping)
 
-    def next_row(self) -> int | None:
-        return self._queue.popleft() if self.has_rows() else None
+    def next_row(self) -> tuple[int, Entry] | None:
+        """The next row that this run may try, and its entry. A dry run's entries are not the ledger's."""
+        ledger = self.shared.ledger
+        while self.has_rows():
+            index = self._queue.popleft()
+            entry_id, line = self.plan.ids[index], self.binding.sheet.lines[index]
+            if self.settings.dry_run:
+                corrections = ledger.entry(entry_id).corrections if entry_id >= 0 else {}
+                return index, Entry(-1 - index, line=line, corrections=corrections)
+            if entry := ledger.claim(entry_id):
+                return index, entry
+            self.row_taken(index)
+        return None
 
     def put_back(self, index: int) -> None:
         self._queue.appendleft(index)
 
     def row_taken(self, index: int) -> None:
         """Another run has it."""
+        self._elsewhere.append(index)
         self.observer.row_ended(self.binding.sheet.lines[index], "elsewhere", "")
 
     def row_ended(self, index: int, entry: Entry, *, as_planned: bool) -> None:
@@ -144,36 +199,25 @@ class Run:
         if self.settings.dry_run:
             self.rehearsed[index] = entry
         self.observer.row_ended(entry.line, entry.state, entry.note)
-        if entry.state not in _LIKE_ENDINGS:
-            self._like_endings = ("", 0) if as_planned else self._like_endings
-        # Rows that failed in earlier runs come up one after another in this one.
-        elif entry.attempt <= 1 or entry.state == "uncertain":
-            gist = entry.note
-            for cell in sorted(filter(None, self.binding.sheet.rows[index]), key=len, reverse=True):
-                gist = gist.replace(cell, "") if len(cell) > 2 else gist
-            gist = re.sub(r'\d+|"[^"]*"', "", gist)
-            self._like_endings = gist, 1 + self._like_endings[1] * (gist == self._like_endings[0])
-            if self._like_endings[1] >= _LIKE_ENDINGS[entry.state] and self._queue:
-                self.halt(
-                    f"{self._like_endings[1]} rows in a row ended the same way, so the rest were not tried: {entry.note}"
-                )
+        if as_planned:
+            self._streak.end()
+        elif self._streak.is_too_long_with(entry, self.binding.sheet.rows[index]) and self._queue:
+            self.halt(
+                f"The last {self._streak.length} rows ended the same way, so the rest were not tried. "
+                "Mend the cause, or run again to go on past them."
+            )
 
     def _after_id(self) -> int:
         ledger = self.shared.ledger
         return ledger.item(ledger.entry(max(self.plan.ids)), "after", {"Steps": "after the rows"})
 
     def after_is_due(self) -> bool:
-        """Once, when every row is settled."""
-        if (
-            not self.program.after
-            or self._after_tried
-            or self._queue
-            or self.halted
-            or self.observer.stopping
-        ):
+        """Once, when every row is settled. Rows that are gathered bring their own `after`."""
+        cut_short = self._queue or self.halted or self.observer.stopping
+        if not self.program.after or self.gathers or self._after_tried or cut_short:
             return False
         if self.settings.dry_run:
-            return not self.went_wrong
+            return bool(self.tried) and not self.went_wrong
         ledger = self.shared.ledger
         settled = all(entry.state in ("done", "skipped") for entry in ledger.entries(self.plan.ids))
         return settled and ledger.entry(self._after_id()).state not in ("done", "skipped")

@@ -8,23 +8,48 @@ from typing import TYPE_CHECKING
 
 from showonce.browser.launch import Browsers, browsers, close_quietly
 from showonce.browser.live import LiveSurface
-from showonce.browser.logins import adopt_login, keep_login, login_path, new_context, sign_in_window
+from showonce.browser.logins import adopt_login, new_page, refresh_login, sign_in_window
+from showonce.browser.resends import Resends, guarded
+from showonce.engine.outcome import asks_for_a_human
 from showonce.errors import BadInput
-from showonce.program import steps as s
-from showonce.program.model import NO_TARGET, Program
+from showonce.program.model import Program
+from showonce.program.steps import any_commit
 from showonce.runner.settings import Observer, Settings
+from showonce.runner.traits import uses_frames
 
 if TYPE_CHECKING:
     from playwright.async_api import Page
 
 
-def _uses_frames(program: Program) -> bool:
-    """Looking into every advert costs time, so frames are watched only for a program that may need them."""
-    by_words_alone = any(
-        isinstance(step, s.Aimed) and program.target_of(step) is NO_TARGET for step in program.every_step()
-    )
-    reads = any(isinstance(step, s.Pick) for step in program.every_step())
-    return by_words_alone or reads or any(target.framed for target in program.targets.values())
+class Session:
+    """One worker's tab, and the way to the person for it. Implements `engine.signing_in.Person`."""
+
+    def __init__(self, sessions: "Sessions", surface: LiveSurface, resends: Resends) -> None:
+        self.surface = surface
+        self.resends = resends
+        self._sessions = sessions
+        self._renewals = sessions.renewals
+
+    async def sign_in(self) -> bool:
+        login = self._sessions.login
+        if login is None or not await self._sessions.renew_login(login, seen=self._renewals):
+            return False
+        self._renewals = self._sessions.renewals
+        await adopt_login(self.surface.page.context, login)
+        return True
+
+    async def answer_captcha(self) -> bool:
+        sessions = self._sessions
+        if not sessions.is_watched or not asks_for_a_human(await self.surface.snapshot()):
+            return False
+        return await sessions.ask_person(
+            "The site shows a CAPTCHA. Answer it in the window, but save nothing."
+        )
+
+    async def keep_sign_in(self) -> None:
+        """Sites replace their cookies as they are used, and the next run needs the newest."""
+        if self._sessions.login and self._renewals == self._sessions.renewals:
+            await refresh_login(self.surface.page.context, self._sessions.login)
 
 
 class Sessions:
@@ -37,6 +62,11 @@ class Sessions:
         page: "Page | None",
         downloads: Path,
     ) -> None:
+        self.login = program.login if page is None else None
+        """The address of the sign-in that these sessions take from `showonce login`."""
+        self.renewals = 0
+        """How often the person has signed in during this run."""
+        self.is_watched = settings.watch and observer.wait_for_person is not None
         self._program = program
         self._settings = settings
         self._observer = observer
@@ -44,52 +74,56 @@ class Sessions:
         self._downloads = downloads
         self._stack = AsyncExitStack()
         self._browsers: Browsers | None = None
-        self._one_at_a_time = asyncio.Lock()
-        self._renewals = 0
+        self._launching = asyncio.Lock()
+        self._asking = asyncio.Lock()
+        self._declined = False
+
+    @property
+    def can_restart(self) -> bool:
+        return self._page is None
 
     async def close(self) -> None:
         await self._stack.aclose()
 
+    async def _new_page(self) -> "Page":
+        async with self._launching:
+            if self._browsers is None:
+                source = browsers(headless=not self._settings.watch)
+                self._browsers = await self._stack.enter_async_context(source)
+            browser = await self._browsers.get()
+        return await new_page(browser, login=self._program.login or self._program.start)
+
     @asynccontextmanager
-    async def open(self) -> AsyncIterator[LiveSurface]:
-        page = self._page
-        if page is None:
-            async with self._one_at_a_time:
-                self._browsers = self._browsers or await self._stack.enter_async_context(
-                    browsers(headless=not self._settings.watch)
-                )
-                browser = await self._browsers.get()
-            page = await (await new_context(browser, login=self._program.start)).new_page()
-        try:
-            frames = _uses_frames(self._program)
-            async with LiveSurface.on(
-                page, timeout_s=self._settings.timeout_s, frames=frames, downloads=self._downloads
-            ) as surface:
-                yield surface
-        finally:
+    async def open(self) -> AsyncIterator[Session]:
+        program, resends = self._program, Resends()
+        async with AsyncExitStack() as stack:
+            page = self._page or await self._new_page()
             if self._page is None:
-                await close_quietly(page.context)
+                stack.push_async_callback(close_quietly, page.context)
+            if any_commit(program.every_step()):
+                await stack.enter_async_context(guarded(page, resends, ours=self._page is None))
+            surface = LiveSurface.on(
+                page,
+                timeout_s=self._settings.timeout_s,
+                frames=uses_frames(program),
+                downloads=self._downloads,
+            )
+            yield Session(self, await stack.enter_async_context(surface), resends)
 
-    async def keep_sign_in(self, surface: LiveSurface) -> None:
-        """Sites replace their cookies as they are used, and the next run needs the newest."""
-        login = self._program.login
-        if login and self._page is None and login_path(login).exists() and not surface.gone:
-            await keep_login(surface.page.context, login)
+    async def ask_person(self, request: str) -> bool:
+        wait = self._observer.wait_for_person
+        async with self._asking:
+            return wait is not None and await wait(request)
 
-    async def sign_in_by_hand(self, surface: LiveSurface) -> bool:
-        """Have the person sign in, once for all the workers that are waiting."""
-        login, wait = self._program.login, self._observer.wait_for_person
-        if login is None or wait is None or self._page is not None:
-            return False
-        renewals = self._renewals
-        async with self._one_at_a_time:
-            if renewals == self._renewals:
+    async def renew_login(self, login: str, *, seen: int) -> bool:
+        """Have the person sign in, once for all the workers whose sign-in is the `seen` one."""
+        wait = self._observer.wait_for_person
+        async with self._asking:
+            if wait is not None and seen == self.renewals and not self._declined:
+                request = "The sign-in has run out. Sign in again in the new window."
                 try:
-                    await sign_in_window(
-                        login, lambda: wait("The sign-in has run out. Sign in again in the new window.")
-                    )
+                    await sign_in_window(login, lambda: wait(request))
+                    self.renewals += 1
                 except BadInput:
-                    return False
-                self._renewals += 1
-        await adopt_login(surface.page.context, login)
-        return True
+                    self._declined = True
+            return seen != self.renewals

@@ -1,6 +1,6 @@
 """What the caller of a run decides, and how the run reaches a person."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -38,13 +38,15 @@ class Observer:
 
     ask: Ask = staticmethod(nobody)
     ask_secret: AskSecret | None = None
-    wait_for_person: Callable[[str], None] | None = None
-    """Shows a request, and returns when the person has seen to it."""
+    wait_for_person: Callable[[str], Awaitable[bool]] | None = None
+    """Shows a request, and waits until the person has seen to it. False if they will not."""
     stopping: bool = False
     """Set this to let the rows in flight finish, and start no more."""
+    stop_at_once: Callable[[], None] = staticmethod(lambda: None)
+    """The run sets this. Calling it gives up the rows in flight; one that is being sent ends uncertain."""
 
     def started(self, *, to_do: int, earlier: int) -> None:
-        """`earlier` rows were settled before this run."""
+        """The browser is up, or none is needed. `earlier` rows were settled before this run."""
 
     def row_ended(self, line: int, state: str, note: str) -> None: ...
 

@@ -1,186 +1,216 @@
 """One worker: a browser session that takes rows from the run's queue until there are none."""
 
-import asyncio
+from collections.abc import Awaitable
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from showonce.browser.live import LiveSurface
+from showonce.engine.inputs import Inputs
 from showonce.engine.interpreter import Interpreter
 from showonce.engine.job import Job, check_row
 from showonce.engine.journal import Enough
-from showonce.engine.outcome import asks_for_a_human
 from showonce.engine.stops import Halted, Rehearsed, Stop
 from showonce.engine.surface import SurfaceError
-from showonce.program import english
-from showonce.program.steps import walk
-from showonce.runner.books import Books, Desk
-from showonce.runner.ledger import Entry, LostRow, State
+from showonce.runner.books import STOPPED, Books, Desk, GatheredBooks
+from showonce.runner.ledger import Entry, LedgerError, LostRow, State
+from showonce.runner.notes import explained, first_few, unforeseen
+from showonce.runner.sessions import Session
 from showonce.runner.spool import Spool
-from showonce.trace.trace import redact
 
 if TYPE_CHECKING:
     from showonce.runner.run import Run
 
 # A browser that dies this often in a row, with no row done between, will not do better.
 _MOST_RESTARTS = 3
-_MOST_SHORTFALLS_SHOWN = 3
 
 
 class Worker:
     def __init__(self, run: "Run") -> None:
         self._run = run
         self._ledger = run.shared.ledger
-        self._desk = Desk(self._hand_over_captcha, self._screenshot, self._clean)
+        self._desk = Desk(run.folder, list(run.secrets.values()))
         self._once = Books(run.shared, self._desk)
-        self._secrets: list[str] = []
         self._restarts = 0
-        self._surface: LiveSurface
+        self._held: list[Entry] = []
         self._interpreter: Interpreter
         self._job: Job
 
-    async def work(self) -> None:
-        run = self._run
-        while (run.has_rows() or run.after_is_due()) and self._restarts <= _MOST_RESTARTS:
-            self._restarts += 1
-            try:
-                async with run.sessions.open() as self._surface:
-                    await self._session()
-                    if not self._surface.gone:
-                        return
-            except SurfaceError:
-                continue
-        if self._restarts > _MOST_RESTARTS:
-            run.halt("The browser keeps dying. Check that the machine has free memory and disk space.")
+    @property
+    def _gone(self) -> bool:
+        return self._desk.session.surface.gone
 
-    async def _session(self) -> None:
-        run, surface = self._run, self._surface
+    async def work(self) -> None:
+        try:
+            await self._work_in_sessions()
+        finally:
+            self._hand_back()
+
+    def _hand_back(self) -> None:
+        """Give up the rows in flight. The ledger makes one that is being sent uncertain."""
+        for entry in self._held:
+            if entry.state in ("running", "committing"):
+                with suppress(LedgerError, LostRow):
+                    self._ledger.finish(entry, "pending")
+
+    async def _work_in_sessions(self) -> None:
+        run = self._run
+        while run.has_rows() or run.after_is_due():
+            if self._restarts and not run.sessions.can_restart:
+                return run.halt("The page was closed. Run again with an open one.")
+            if self._restarts > _MOST_RESTARTS:
+                return run.halt("The browser keeps dying. Check for free memory and disk space.")
+            self._restarts += 1
+            with suppress(SurfaceError):
+                async with run.sessions.open() as session:
+                    run.announce()
+                    await self._work_in(session)
+                    if not self._gone:
+                        break
+        return None
+
+    async def _work_in(self, session: Session) -> None:
+        run = self._run
+        self._desk.session = session
         self._interpreter = Interpreter(
-            run.program, surface, timeout_s=run.settings.timeout_s, pace=run.pace, files=run.binding.files
+            run.program,
+            session.surface,
+            timeout_s=run.settings.timeout_s,
+            pace=run.pace,
+            files=run.binding.files,
         )
-        self._job = Job(self._interpreter, run.pace, by_hand=lambda: run.sessions.sign_in_by_hand(surface))
-        self._secrets = list(run.secrets.values())
+        self._job = Job(self._interpreter, run.pace, session)
         try:
             await self._job.open(run.inputs({}), self._once)
         except Halted as stop:
-            if not surface.gone:
-                run.halt(self._explained(stop), at_start=True)
+            if not self._gone:
+                run.turned_away = self._explained(stop)
             return
-        run.opened = True
-        while not surface.gone and (index := run.next_row()) is not None:
-            await self._row(index)
-        if not surface.gone and run.after_is_due():
+        run.opened.set()
+        if run.gathers:
+            await self._gather()
+        while not self._gone and (row := run.next_row()):
+            await self._row(*row)
+        if not self._gone and run.after_is_due():
             await self._after()
-        if not run.halted:
-            await run.sessions.keep_sign_in(surface)
-
-    def _clean(self, text: str) -> str:
-        return redact(text, self._secrets) if self._secrets else text
-
-    async def _screenshot(self, entry: Entry) -> str | None:
-        try:
-            path = self._run.folder.part("screenshots") / f"row-{entry.line}-{entry.id}.png"
-        except OSError:
-            return None
-        return str(path) if await self._surface.screenshot(path, hide=self._secrets) else None
-
-    async def _hand_over_captcha(self) -> None:
-        wait = self._run.observer.wait_for_person
-        if wait and self._run.settings.watch and asks_for_a_human(await self._surface.snapshot()):
-            await asyncio.to_thread(
-                wait, "The site shows a CAPTCHA. Answer it in the window, but do not submit."
-            )
+        if not (run.halted or self._gone):
+            await session.keep_sign_in()
 
     def _explained(self, stop: Stop) -> str:
-        program = self._run.program
-        phases = {
-            "Sign-in step": program.sign_in,
-            "Step": program.steps,
-            "First step": program.before,
-            "Last step": program.after,
-        }
-        for phase, steps in phases.items():
-            for number, step in enumerate(steps, 1):
-                for inner in (inner for inner in walk([step]) if inner is stop.step):
-                    doing = english.sentence(inner).removesuffix(":").removesuffix(" (this saves)")
-                    return self._clean(f"{stop} [{phase} {number}: {doing}]")
-        return self._clean(str(stop))
+        return STOPPED if str(stop) == STOPPED else self._desk.clean(explained(stop, self._run.program))
 
-    async def _row(self, index: int) -> None:
-        run = self._run
-        dry = run.settings.dry_run
-        entry = (
-            Entry(-1 - index, line=run.binding.sheet.lines[index])
-            if dry
-            else self._ledger.claim(run.plan.ids[index])
-        )
-        if entry is None:
-            run.row_taken(index)
-            return
-        cells = run.binding.cells(index, entry.corrections)
-        self._secrets = [*run.secrets.values(), *(cells[name] for name in run.secret_columns)]
-        spool = Spool(run.spool_path(entry.id)) if run.reads else None
-        books = Books(run.shared, self._desk, None if dry else entry, spool, last_step=len(run.program.steps))
-        stop, touched = None, False
+    async def _outcome(self, work: Awaitable[None]) -> Stop | None:
+        """The boundary of a row: whatever happens in it ends up in its entry."""
         try:
-            inputs = run.inputs(cells)
-            check_row(run.program, inputs)
-            touched = True
-            await self._job.row(inputs, books, self._once)
+            await work
         except Enough:
-            run.enough = True
-        except Stop as stopped:
-            stop = stopped
+            self._run.enough = True
+        except Stop as stop:
+            return stop
+        except (LedgerError, LostRow, OSError):
+            raise
+        except Exception as error:
+            return unforeseen(error)
+        return None
+
+    def _inputs(self, index: int, entry: Entry) -> Inputs:
+        run = self._run
+        cells = run.binding.cells(index, entry.corrections)
+        own = [cells[name] for name in run.secret_columns]
+        self._desk.secrets = [*(self._desk.secrets if run.gathers else run.secrets.values()), *own]
+        return run.inputs(cells)
+
+    def _passes_check(self, index: int, entry: Entry, inputs: Inputs) -> bool:
+        try:
+            check_row(self._run.program, inputs)
+        except Stop as stop:
+            self._record(entry, stop.state, [self._explained(stop)])
+            self._run.row_ended(index, entry, as_planned=False)
+            return False
+        return True
+
+    async def _row(self, index: int, entry: Entry) -> None:
+        run, inputs = self._run, self._inputs(index, entry)
+        self._held = [entry]
+        if not self._passes_check(index, entry, inputs):
+            return
+        spool = Spool(run.spool_path(entry.id)) if run.reads else None
+        kept = None if run.settings.dry_run else entry
+        books = Books(run.shared, self._desk, kept, spool, last_step=len(run.program.steps))
+        try:
+            stop = await self._outcome(self._job.row(inputs, books, self._once))
+            await self._finish(index, entry, books, stop)
         except LostRow:
             run.row_taken(index)
-            return
-        await self._finish(index, entry, books, stop, touched=touched)
 
-    async def _finish(
-        self, index: int, entry: Entry, books: Books, stop: Stop | None, *, touched: bool
-    ) -> None:
+    async def _gather(self) -> None:
+        """Enter every row on one page and save that. If one cannot be entered, none is sent."""
+        run = self._run
+        rows = [(index, entry, self._inputs(index, entry)) for index, entry in iter(run.next_row, None)]
+        self._held = [entry for _, entry, _ in rows]
+        fit = [row for row in rows if self._passes_check(*row)]
+        kept = [] if run.settings.dry_run else [entry for _, entry, _ in fit]
+        books = GatheredBooks(run.shared, self._desk, gathered=kept)
+        waiting = Halted("The rows are saved together, so none is sent until each can be entered.")
+        stop: Stop | None = waiting if len(fit) < len(rows) else None
+        for index, entry, inputs in list(fit):
+            if not stop and (stop := await self._outcome(self._job.go_on(run.program.steps, inputs, books))):
+                fit.remove((index, entry, inputs))
+                await self._finish(index, entry, books, stop)
+                stop = stop if self._gone else waiting
+        if fit and not stop:
+            stop = await self._outcome(self._job.go_on(run.program.after, run.inputs({}), books))
+        for index, entry, _ in fit:
+            await self._finish(index, entry, books, stop)
+
+    async def _finish(self, index: int, entry: Entry, books: Books, stop: Stop | None) -> None:
         run = self._run
         state: State = books.state_after(stop)
+        if stop and state != "uncertain" and self._gone:
+            self._record(entry, "pending", ["The browser died."])
+            return run.put_back(index)
         notes = [self._explained(stop)] if stop else []
-        if books.shortfalls:
-            more = len(books.shortfalls) - _MOST_SHORTFALLS_SHOWN
-            notes += [*books.shortfalls[:_MOST_SHORTFALLS_SHOWN], *[f"And {more} more."] * (more > 0)]
-            state = "failed" if state == "done" else state
-        if state in ("failed", "parked") and touched and self._surface.gone:
-            state, notes = "pending", ["The browser died."]
-            run.put_back(index)
-        elif isinstance(stop, Halted):
+        if isinstance(stop, Halted):
             run.halt(notes[0])
-        if stop and entry.commits:
-            notes.insert(0, f"Partly sent: {entry.commits} of its saves went through.")
-        values: dict[str, object] = {}
-        if touched:
-            notes += self._interpreter.finder.notes
-            values["previous"] = {**self._interpreter.overwritten, **entry.values.get("previous", {})}
+            # The run says why it stopped. A row that it hands back has nothing wrong with it.
+            notes = notes if state == "uncertain" else []
+        if books.shortfalls and state == "done":
+            state = "failed"
+        notes += [*first_few(books.shortfalls), *self._interpreter.finder.notes]
+        overwritten = {name: self._desk.clean(old) for name, old in self._interpreter.overwritten.items()}
+        values: dict[str, object] = {"previous": {**overwritten, **entry.values.get("previous", {})}}
         if books.spool:
             values["records"] = books.spool.close(finished=state == "done")
-        picture = await self._screenshot(entry) if touched and state not in ("done", "pending") else None
-        note = self._clean(" ".join(notes))
-        if run.settings.dry_run:
-            entry.state, entry.note, entry.values, entry.screenshot = state, note, values, picture
-        else:
-            self._ledger.finish(entry, state, note=note, values=values, screenshot=picture)
+        pictured = state not in ("done", "pending")
+        self._record(entry, state, notes, values, await self._desk.screenshot(entry) if pictured else None)
         if state == "done":
             self._restarts = 0
-        if not (state == "pending" and self._surface.gone):
-            run.row_ended(index, entry, as_planned=state == "done" or isinstance(stop, Rehearsed))
+        return run.row_ended(index, entry, as_planned=state == "done" or isinstance(stop, Rehearsed))
+
+    def _record(
+        self,
+        entry: Entry,
+        state: State,
+        notes: list[str],
+        values: dict[str, object] | None = None,
+        picture: str | None = None,
+    ) -> None:
+        note = self._desk.clean(" ".join(notes))
+        if self._run.settings.dry_run:
+            entry.state, entry.note, entry.values, entry.screenshot = state, note, values or {}, picture
+        else:
+            self._ledger.finish(entry, state, note=note, values=values, screenshot=picture)
 
     async def _after(self) -> None:
         run = self._run
         entry = run.claim_after()
         if entry is None and not run.settings.dry_run:
             return
+        self._held = [entry] if entry else []
         books = Books(run.shared, self._desk, entry)
-        stop = None
-        try:
-            if books.resume:
-                raise Halted("They were partly sent earlier. Finish them by hand, then use showonce review.")
-            await self._job.finish(run.inputs({}), books)
-        except Stop as stopped:
-            stop = stopped
+        stop: Stop | None
+        if books.resume:
+            stop = Halted("They were partly sent earlier. Finish them by hand, then use showonce review.")
+        else:
+            stop = await self._outcome(self._job.finish(run.inputs({}), books, self._once))
         await books.ended(stop)
         if stop and not isinstance(stop, Rehearsed):
             run.halt(f"The steps after the rows were not done. {self._explained(stop)}")

@@ -1,21 +1,24 @@
 """One demonstration, and its form on disk."""
 
 import json
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field, fields, replace
 from datetime import datetime
 from typing import Any, Literal
-from urllib.parse import quote, quote_plus
 
 from showonce.errors import BadInput
 from showonce.page.glance import Glance
 from showonce.page.request import Request
 from showonce.page.snapshot import Snapshot
 from showonce.trace.events import Event, Picking
+from showonce.trace.secrecy import HIDDEN, redact, scrubbed
+
+__all__ = ["HIDDEN", "Corrections", "Trace", "dumps", "loads", "redact"]
 
 FORMAT = 1
-HIDDEN = "•••"
+_WITH_VALUE = ("input", "shows")
+# The first few letters of a password are also ordinary words.
+_SHORTEST_TELLING_PART = 4
 
 
 @dataclass
@@ -39,11 +42,14 @@ class Trace:
     corrections: Corrections = field(default_factory=Corrections)
     signed_in_by_hand: bool = False
 
-    def secrets(self) -> set[str]:
-        """What was typed into password fields. It is in memory only."""
-        secret = {
+    def secret_fields(self) -> set[int]:
+        return {
             e.node for e in self.events if e.snapshot and (node := e.snapshot.get(e.node)) and node.secret
         }
+
+    def secrets(self) -> set[str]:
+        """What was typed into password fields, slips included. It is in memory only."""
+        secret = self.secret_fields()
         final: dict[tuple[int, int], str] = {}
         edits = 0
         for event in self.events:
@@ -53,66 +59,58 @@ class Trace:
         return set(filter(None, final.values()))
 
 
-def redact(text: str, secrets: Iterable[str]) -> str:
-    """The text without the secrets, as they are or as an address spells them."""
-    spellings = {
-        form for secret in secrets if secret for form in (secret, quote(secret, safe=""), quote_plus(secret))
+def _held_by(trace: Trace, nodes: set[int]) -> set[str]:
+    """All that these fields held at any time. A page can echo a password key by key."""
+    held = {event.value for event in trace.events if event.node in nodes and event.type in _WITH_VALUE}
+    for snapshot in (event.snapshot for event in trace.events if event.snapshot):
+        held |= {node.value for node in map(snapshot.get, nodes) if node and node.value}
+    return {value for value in held if len(value) >= _SHORTEST_TELLING_PART}
+
+
+def _private_document(document: dict[str, Any], private: set[int]) -> dict[str, Any]:
+    def kept(node: list[Any]) -> list[Any]:
+        node_id, _, tag, attributes, *_, control = node
+        if tag == "input" and attributes.get("type") == "hidden":
+            return [*node[:8], None]
+        if node_id in private and control:
+            return [*node[:3], {**attributes, "value": ""}, *node[4:8], {**control, "value": ""}]
+        return node
+
+    return {**document, "nodes": list(map(kept, document["nodes"]))}
+
+
+def _private_event(event: Event, private: set[int]) -> dict[str, Any]:
+    data = {f.name: getattr(event, f.name) for f in fields(event) if f.name != "type"}
+    if event.node in private and event.type in _WITH_VALUE:
+        data["value"] = HIDDEN
+    data |= {
+        "snapshot": event.snapshot and [_private_document(one, private) for one in event.snapshot.raw],
+        "request": event.request and asdict(replace(event.request, body="")),
+        "glance": event.glance and asdict(event.glance),
+        "picking": event.picking and asdict(event.picking),
     }
-    for spelling in sorted(spellings, key=len, reverse=True):
-        # A short one is also a part of ordinary words.
-        edge = r"(?<!\w){}(?!\w)" if len(spelling) < 6 else "{}"
-        text = re.sub(edge.format(re.escape(spelling)), HIDDEN, text) if spelling in text else text
-    return text
-
-
-def _scrubbed(value: Any, secrets: set[str]) -> Any:
-    if isinstance(value, str):
-        return redact(value, secrets) if len(value) >= min(map(len, secrets)) else value
-    if isinstance(value, dict):
-        return {key: _scrubbed(inner, secrets) for key, inner in value.items()}
-    return [_scrubbed(inner, secrets) for inner in value] if isinstance(value, list | tuple) else value
-
-
-def _without_tokens(document: dict[str, Any]) -> dict[str, Any]:
-    hidden = (node[2] == "input" and node[3].get("type") == "hidden" for node in document["nodes"])
-    return {
-        **document,
-        "nodes": [
-            [*node[:8], None] if hide else node for node, hide in zip(document["nodes"], hidden, strict=True)
-        ],
-    }
+    return {key: value for key, value in data.items() if value or (value is False and key == "checked")}
 
 
 def dumps(trace: Trace, *, never: Iterable[int] = ()) -> str:
     """JSON without secrets, hidden fields, request bodies, or the values of the nodes in `never`."""
-    private = {*never} | {
-        e.node for e in trace.events if e.snapshot and (n := e.snapshot.get(e.node)) and n.secret
-    }
-    secrets = trace.secrets() | {e.value for e in trace.events if e.node in never and len(e.value) >= 6}
-    events = []
-    for event in trace.events:
-        data = {f.name: getattr(event, f.name) for f in fields(event)}
-        if event.node in private and event.type in ("input", "shows"):
-            data["value"] = HIDDEN
-        data["snapshot"] = event.snapshot and [_without_tokens(document) for document in event.snapshot.raw]
-        data["request"] = event.request and asdict(replace(event.request, body=""))
-        data |= {
-            "glance": event.glance and asdict(event.glance),
-            "picking": event.picking and asdict(event.picking),
-        }
-        events.append(
-            {key: value for key, value in data.items() if value or (value is False and key == "checked")}
-        )
-    content = {"start": trace.start, "rows": trace.rows, "events": events}
-    if secrets:
-        types = [event["type"] for event in events]
-        content = _scrubbed(content, secrets)
-        content["events"] = [
-            {**event, "type": kind} for event, kind in zip(content["events"], types, strict=True)
-        ]
-    corrections = {**asdict(trace.corrections), "undone": sorted(trace.corrections.undone)}
+    private, typed = {*never} | trace.secret_fields(), trace.secrets()
+    secrets = typed | _held_by(trace, private)
+    # A row that was offered and not entered has a secret of its own in such a column.
+    columns = {name for row in trace.rows for name, cell in row.items() if cell in typed}
+    rows = [{name: HIDDEN if name in columns else cell for name, cell in row.items()} for row in trace.rows]
     return json.dumps(
-        {"format": FORMAT, "today": trace.today.isoformat(), "corrections": corrections, **content}
+        {
+            "format": FORMAT,
+            "today": trace.today.isoformat(),
+            "corrections": {**asdict(trace.corrections), "undone": sorted(trace.corrections.undone)},
+            "start": scrubbed(trace.start, secrets),
+            "rows": scrubbed(rows, secrets),
+            "events": [
+                {"type": event.type, **scrubbed(_private_event(event, private), secrets)}
+                for event in trace.events
+            ],
+        }
     )
 
 

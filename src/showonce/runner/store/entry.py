@@ -8,6 +8,7 @@ State = Literal["pending", "running", "committing", "done", "failed", "parked", 
 
 CUT_OFF = "The run ended while this row was being sent. Check whether the site has it."
 """The note of a row that was found in `committing` with nobody left to finish it."""
+PARTLY_SENT = "Partly sent: what was saved will not be sent again."
 
 
 @dataclass

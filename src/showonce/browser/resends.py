@@ -1,0 +1,65 @@
+"""Keeping Chromium from sending a write twice by itself.
+
+When a connection that was used before closes with no reply, Chromium takes it for a stale one and sends the
+request again, a POST too, and reports a single request (`HttpNetworkTransaction::ShouldResendRequest`).
+The site may have stored both.
+
+1. `Connection: close` makes an HTTP/1.1 server close every connection, so none is used twice.
+2. HTTP/2 has no such header. There, a second sending shows in the timing: the reply came on a new
+   connection, which was asked for only a while after the request had begun.
+"""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from urllib.parse import urlsplit
+
+from playwright.async_api import Error, Page, Response
+
+from showonce.page.request import Request
+
+_NO_REUSE = {"Connection": "close"}
+# A first sending asks for its connection within a fraction of this; a second one after a round trip.
+_LATE_MS = 1.0
+
+
+class Resends:
+    def __init__(self) -> None:
+        self.suspected = False
+        """A write seems to have been sent twice since this was last cleared."""
+        self._reuses: dict[str, bool] = {}
+        self._written: set[str] = set()
+
+    def note(self, response: Response) -> None:
+        sent = response.request
+        if sent.resource_type not in ("document", "xhr", "fetch"):
+            return
+        host, timing = urlsplit(sent.url).netloc, sent.timing
+        writes = Request(sent.method, sent.url, loads_page=False).writes
+        if writes and self._reuses.get(host) and timing["domainLookupStart"] > _LATE_MS:
+            self.suspected = True
+        # A read that came from the cache also looks as if it had reused a connection.
+        if writes or host not in self._written:
+            self._reuses[host] = timing["connectStart"] < 0
+        if writes:
+            self._written.add(host)
+
+
+@asynccontextmanager
+async def guarded(page: Page, resends: Resends, *, ours: bool) -> AsyncIterator[None]:
+    """Guard the page's writes. One that is not `ours` keeps its own headers, and is left as it was."""
+    session = None
+    with suppress(Error):
+        if ours:
+            await page.context.set_extra_http_headers(_NO_REUSE)
+        else:
+            session = await page.context.new_cdp_session(page)
+            await session.send("Network.enable", {"maxTotalBufferSize": 0})
+            await session.send("Network.setExtraHTTPHeaders", {"headers": _NO_REUSE})
+    page.context.on("response", resends.note)
+    try:
+        yield
+    finally:
+        page.context.remove_listener("response", resends.note)
+        if session:
+            with suppress(Error):
+                await session.detach()

@@ -1,0 +1,76 @@
+"""What a run says when it is over."""
+
+from pathlib import Path
+from shlex import quote
+from typing import TYPE_CHECKING
+
+from showonce.cli.terminal import count, say
+
+if TYPE_CHECKING:
+    from showonce.runner.results import Result
+
+_STATES = {
+    "done": "done",
+    "earlier": "done earlier",
+    "failed": "failed",
+    "parked": "parked",
+    "uncertain": "uncertain",
+    "skipped": "skipped",
+    "pending": "not sent",
+    "running": "with another run",
+    "committing": "being sent by another run",
+}
+_MOST_PROBLEMS = 10
+_MOST_RECORDS = 20
+
+
+def duration(seconds: float) -> str:
+    if seconds < 60:
+        return f"{seconds:.1f} s"
+    minutes = round(seconds / 60)
+    return f"{minutes} min" if minutes < 60 else f"{minutes // 60} h {minutes % 60} min"
+
+
+def preview(result: "Result") -> None:
+    for record in result.records[:_MOST_RECORDS]:
+        say("; ".join(f"{name}: {value}" for name, value in record.items() if value))
+    if len(result.records) > _MOST_RECORDS:
+        say(f"… and {len(result.records) - _MOST_RECORDS:,} more. Add -o results.csv to keep them all.")
+
+
+def _headline(result: "Result", *, has_rows: bool, dry_run: bool) -> str:
+    if not has_rows:
+        return "Done" if result.ok else "Not finished"
+    names = _STATES | ({"pending": "ready to send"} if dry_run and not result.stopped else {})
+    states = [f"{result.counts[state]:,} {words}" for state, words in names.items() if result.counts[state]]
+    return f"{count(result.counts.total(), 'row')}: {', '.join(states)}"
+
+
+def summarise(result: "Result", *, program: Path, has_rows: bool, dry_run: bool, seconds: float) -> None:
+    counts, problems = result.counts, result.problems[:_MOST_PROBLEMS]
+    troubled = counts["failed"] + counts["parked"] + counts["uncertain"]
+    for problem in problems:
+        say(problem.replace(" Screenshot: ", "\n    Screenshot: "))
+    if troubled > _MOST_PROBLEMS:
+        say(f"… and {troubled - _MOST_PROBLEMS:,} more.")
+    if problems:
+        say()
+    if result.stopped and not any(result.stopped in problem for problem in problems):
+        say(result.stopped)
+    if dry_run:
+        say("Dry run: nothing was sent.")
+    read = (
+        f" {count(result.picked, 'record')} read." if result.picked or (result.file and not has_rows) else ""
+    )
+    say(f"{_headline(result, has_rows=has_rows, dry_run=dry_run)} ({duration(seconds)}).{read}")
+    if result.file:
+        spared = result.file.stem.endswith(".partial")
+        say(f"Results: {result.file}{' (the earlier file was left as it was)' if spared else ''}")
+    if dry_run:
+        return
+    if troubled and (has_rows or counts["uncertain"]):
+        say(f"Look at what went wrong with: showonce review {quote(str(program))}")
+    if counts["pending"]:
+        say("To go on, run the command again (without --again).")
+    elif has_rows and counts["earlier"] == counts.total():
+        say("Nothing was left to send. To send every row once more, add --again.")

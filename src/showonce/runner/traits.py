@@ -1,0 +1,53 @@
+"""What kind of job a program is, as far as running it goes."""
+
+from showonce.program import steps as s
+from showonce.program.model import NO_TARGET, Program
+
+
+def reads_values(program: Program) -> bool:
+    return any(
+        isinstance(step, s.Pick) or (isinstance(step, s.Click) and step.download is not None)
+        for step in program.every_step()
+    )
+
+
+def gathers(program: Program) -> bool:
+    """The rows only fill in a page, such as the lines of an invoice, and the steps after them save it."""
+    return s.any_commit(program.after) and not s.any_commit(program.steps) and not reads_values(program)
+
+
+def sends_rows(program: Program) -> bool:
+    return s.any_commit(program.steps) or gathers(program)
+
+
+def uses_frames(program: Program) -> bool:
+    """Looking into every advert costs time, so frames are watched only for a program that may need them."""
+    return any(target.framed for target in program.targets.values()) or any(
+        isinstance(step, s.Pick) or (isinstance(step, s.Aimed) and program.target_of(step) is NO_TARGET)
+        for step in program.every_step()
+    )
+
+
+def steps_done_by(program: Program, commits: int) -> int | None:
+    """How many of a row's steps lie behind it after so many commits. None if rows differ in that."""
+    steps = program.steps
+    places = [at for at, step in enumerate(steps) if s.any_commit([step])]
+    always = all(isinstance(steps[at], s.Click | s.Press | s.Drag) for at in places[:commits])
+    if not always or not 0 < commits <= len(places):
+        return None
+    following = places[commits - 1] + 1
+    return following + (following < len(steps) and isinstance(steps[following], s.Expect))
+
+
+def has_one_commit(program: Program) -> bool:
+    """Whether no row can send more than one, whichever branch it takes."""
+
+    def most(steps: list[s.Step]) -> int:
+        total = 0
+        for step in steps:
+            inner = max(map(most, step.blocks().values()), default=0)
+            total += isinstance(step, s.Aimed) and step.commits
+            total += inner if isinstance(step, s.If) else 2 * inner
+        return total
+
+    return most(program.steps) <= 1
