@@ -7,9 +7,9 @@ from http import HTTPStatus
 from showonce.api.programs import Program
 from showonce.documents.sheet import Sheet
 from showonce.errors import BadInput, nobody
-from showonce.learn.commits import refusal
 from showonce.learn.lesson import Lesson
 from showonce.learn.moves import Move
+from showonce.learn.signs import refusal
 from showonce.learn.table import Table
 from showonce.learn.taught import finishes_its_row
 from showonce.program.model import Program as Definition

@@ -133,6 +133,8 @@ def teach(
     if needed and rows is None:
         raise BadInput(f"The program uses the columns {', '.join(needed)}. Give its sheet with --rows.")
     sheet = rows and showonce.read_rows(rows, expected=needed, ask=terminal.ask, **reading)
+    if sheet and (missing := [name for name in needed if not sheet.column_named(name)]):
+        raise BadInput(f"{rows} has no column {missing[0]!r}, which the program uses. Add it, or rename it.")
     overwrites = out.exists() and not (base and base.path == out)
     replaced = _replaced(out, replace=replace) if overwrites else None
 
