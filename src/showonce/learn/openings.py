@@ -75,15 +75,19 @@ def _shows_password(move: Move) -> bool:
 
 def _next_password(moves: Sequence[Move], end: int, from_row: Callable[[Move], bool]) -> int | None:
     """Where another try, or a second secret, follows the sign-in that seemed to be over at `end`."""
-    for at in range(end, len(moves)):
-        move = moves[at]
-        repeats = any(move.same_element(earlier) for earlier in moves[:end])
-        if move.verb in ENTERING and from_row(move) and not repeats:
-            return None
+
+    def repeats(move: Move) -> bool:
+        return any(map(move.same_element, moves[:end]))
+
+    def is_work(move: Move) -> bool:
+        return move.verb in ENTERING and from_row(move) and not repeats(move)
+
+    for at, move in enumerate(moves[end:], end):
         if _is_password(move):
-            return at
-        if not (repeats or move.verb in (*ENTERING, "back") or _shows_password(move)):
-            return None
+            # A form that takes the row's cells and a password is the job's own.
+            return None if any(map(is_work, moves[end : _after_submit(moves, at)])) else at
+        if not (repeats(move) or move.verb in (*ENTERING, "back") or _shows_password(move)):
+            break
     return None
 
 

@@ -1,6 +1,7 @@
 """The site. Tests change it by its attributes, or by overriding the method for one page."""
 
 import secrets
+import threading
 from contextlib import contextmanager
 from html import escape
 
@@ -9,6 +10,7 @@ from tests.apps.support.web import NOT_FOUND, redirect, serving
 
 USER = "clerk"
 PASSWORD = "plum-Harbour-58"
+_LONGEST_HOLD_S = 120
 
 
 class Desk:
@@ -28,6 +30,17 @@ class Desk:
         """How often a password was tried."""
         self.on_order = lambda order: None
         """Called once an order is stored. It may keep the reply waiting, or return another."""
+
+    def hold_at(self, count):
+        """Store that order, and keep its reply back until the returned event is set."""
+        release = threading.Event()
+
+        def on_order(order):
+            if len(self.orders) == count:
+                release.wait(_LONGEST_HOLD_S)
+
+        self.on_order = on_order
+        return release
 
     def answer(self, request):
         name = request.path.strip("/").partition("/")[0]
