@@ -139,7 +139,15 @@ def test_a_clean_install_outside_the_checkout_runs_the_demo(tmp_path, monkeypatc
         [package] = tmp_path.glob("*.whl")
         shutil.rmtree(source)
     else:
-        git = ("git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false")
+        git = (
+            "git",
+            "-c",
+            "user.name=Test",
+            "-c",
+            "user.email=test@example.com",
+            "-c",
+            "commit.gpgsign=false",
+        )
         for arguments in (("init",), ("add", "."), ("commit", "-m", "Copy")):
             succeed(*git, *arguments, cwd=source)
         package = f"git+{source.as_uri()}"

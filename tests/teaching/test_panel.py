@@ -196,7 +196,7 @@ async def test_the_person_answers_a_native_confirm_and_chooses_between_rivals(de
     await pressing
     await person.sees('answer OK to "Keep this note?"')
     await person.press("Finish")
-    await person.panel.get_by_label("Note").select_option("B")
+    await person.panel.get_by_label("Note", exact=True).select_option("B")
     assert (await person.save()).status == 0
 
     assert (await command("run", "job.yaml", "--rows", "notes.csv")).status == 0

@@ -30,6 +30,10 @@ if TYPE_CHECKING:
 _SLOWEST_MESSAGE_S = 1.5
 
 
+def _saves(lesson: Lesson) -> bool:
+    return s.any_commit([*lesson.steps["steps"], *lesson.steps["after"]])
+
+
 def _after_last_commit(lesson: Lesson) -> list[s.Step] | None:
     steps = [step for phase in lesson.steps.values() for step in s.walk(phase)]
     last = max((at for at, step in enumerate(steps) if s.any_commit([step])), default=None)
@@ -127,8 +131,8 @@ class Demonstration:
 
     def undo(self, actions: Iterable[int], learned: Learned) -> None:
         """Forget these actions of what is now `learned`. A row that they sent stays sent."""
-        self.rows.note_sent(learned.lessons)
-        if s.any_commit(learned.lessons[-1].steps["steps"]):
+        self.rows.note_sent(learned)
+        if _saves(learned.lessons[-1]) and not learned.lessons[-1].refusal:
             self._before_undo = deepcopy(self.trace.corrections)
         self.trace.corrections.undone.update(actions)
 
@@ -184,7 +188,7 @@ class Demonstration:
             if learned.program.login:
                 await keep_login(self.page.context, learned.program.login)
             await self.recorder.stop()
-            self.rows.note_sent(learned.lessons)
+            self.rows.note_sent(learned)
             self._program = self._new_program(_ignoring(learned.program, ignoring), learned)
             self._record_sent(self._program)
         return self._program
@@ -198,12 +202,8 @@ class Demonstration:
             return self._program
         learned = self.learned()
         last = learned.lessons[-1]
-        self.rows.note_sent(learned.lessons)
-        if (
-            last.row_index in self.rows.sent
-            and s.any_commit(last.steps["steps"])
-            and not _ends_in_success(last)
-        ):
+        self.rows.note_sent(learned)
+        if last.row_index in self.rows.sent and _saves(last) and not _ends_in_success(last):
             self.rows.sent[last.row_index] = "uncertain"
         if not self.rows.sent and not taught_items(learned):
             return None
@@ -219,9 +219,10 @@ class Demonstration:
 
     def _up_to_last_commit(self, learned: Learned) -> Learned:
         """Without a row that was only begun, or with the commit back that was undone."""
-        if s.any_commit(learned.lessons[-1].steps["steps"]) and not learned.lessons[-1].refusal:
+        last = learned.lessons[-1]
+        if _saves(last) and not last.refusal:
             return learned
-        if any(s.any_commit(lesson.steps["steps"]) for lesson in learned.lessons[:-1]):
+        if any(map(_saves, learned.lessons[:-1])):
             last_mark = max(at for at, event in enumerate(self.trace.events) if event.type == "next_row")
             del self.trace.events[last_mark:]
         elif self._before_undo:

@@ -1,22 +1,24 @@
 """Which rows a teacher is offered, and which of them reach the site."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from http import HTTPStatus
 
 from showonce.api.programs import Program
 from showonce.documents.sheet import Sheet
 from showonce.errors import BadInput, nobody
+from showonce.learn.learning import Learned
 from showonce.learn.lesson import Lesson
 from showonce.learn.moves import Move
 from showonce.learn.signs import refusal
 from showonce.learn.table import Table
 from showonce.learn.taught import finishes_its_row
 from showonce.program.model import Program as Definition
+from showonce.program.steps import any_commit
 from showonce.runner.batches import record_taught
 from showonce.runner.binding import Binding
 from showonce.runner.history import rows_so_far
 from showonce.runner.ledger import State
+from showonce.runner.traits import gathers
 
 
 def _as_table(sheet: Sheet, base: Definition | None) -> Table:
@@ -74,9 +76,15 @@ class ShownRows:
             )
         return index
 
-    def note_sent(self, lessons: Iterable[Lesson]) -> None:
-        for lesson in lessons:
-            if lesson.row_index is not None and (state := state_after(lesson)):
+    def note_sent(self, learned: Learned) -> None:
+        # The lines of one invoice are all sent by the commit that comes after the rows.
+        together = learned.program is not None and gathers(learned.program)
+        together &= any(
+            any_commit(lesson.steps["after"]) and not lesson.refusal for lesson in learned.lessons
+        )
+        for lesson in learned.lessons:
+            state: State | None = "done" if together and lesson.moves else state_after(lesson)
+            if lesson.row_index is not None and state:
                 self.sent[lesson.row_index] = state
 
     def record(self, program: Program) -> None:

@@ -37,6 +37,7 @@ class Recorder:
         """Called for everything that is heard."""
         self._in_dialog: set[Window] = set()
         self._snapshots = Snapshots()
+        self._ending_pick: asyncio.Task[None] | None = None
         self._stopped = False
         self._heard = 0.0
         self.picking: Picking | None = None
@@ -151,6 +152,9 @@ class Recorder:
         )
         if event.type == "pick":
             event.picking, self.picking = self.picking or Picking(""), None
+            if self._person:
+                # The other frames are still waiting for the click.
+                self._ending_pick = asyncio.create_task(self._call_everywhere("startPicking", False))
         if event.node:
             self.active = window
         self.add(event)

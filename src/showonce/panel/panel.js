@@ -2,6 +2,7 @@
 // Text from pages and sheets only ever becomes text nodes.
 
 const WHEN = { before: "Once before", steps: "Every row", after: "Once after" };
+const NOT_NEEDED = "Not needed";
 const $ = (id) => document.getElementById(id);
 
 let state = null;
@@ -138,6 +139,7 @@ function pickState(picking) {
   if (!picking) return [];
   const told = (text, ...buttons) => [
     element("p", { className: "request" }, text),
+    element("p", { className: "warning" }, picking.remark),
     element("div", { className: "buttons" }, ...buttons),
   ];
   if (picking.request) return told(picking.request, button("Cancel", "cancel_pick"));
@@ -190,13 +192,14 @@ function card(title, hint, content) {
 function reviewCards({ doubts, columns, warning, program }) {
   const asking = (constant) => doubts.flatMap((doubt, at) =>
     doubt.constant === constant ? [question(doubt.field, `doubt-${at}`, doubt.options.map((one) => one.label))] : []);
-  const spare = columns.map(({ name, parks }, at) =>
-    question(name, `column-${at}`, parks ? ["Park rows that need it", "Not needed"] : ["Not needed"]));
+  const spare = columns.map(({ name, parks }, at) => parks
+    ? question(name, `column-${at}`, ["Park rows that need it", NOT_NEEDED])
+    : element("div", { className: "question" }, name, element("span", { id: `column-${at}`, className: "quiet" }, NOT_NEEDED)));
   return [
     ...card("The same for every row", "No cell explains these. Keep each, or connect it to a column.", asking(true)),
     ...card("Which is it?", "Several explanations fit what you showed.", asking(false)),
     ...card("Columns that no step uses", "Connect one above, or go back and show a row that needs it.", spare),
-    ...card("The program", "", [element("p", { className: "warning" }, warning), element("pre", {}, program)]),
+    ...card("The program", "", [element("p", { className: "warning" }, warning), ...program.split("\n").map((line) => element("pre", {}, line))]),
   ];
 }
 
@@ -208,7 +211,7 @@ function markConnected() {
 }
 
 function save() {
-  const ignoring = state.review.columns.filter((_, at) => $(`column-${at}`).value === "Not needed");
+  const ignoring = state.review.columns.filter((_, at) => $(`column-${at}`).value === NOT_NEEDED);
   if (asked <= state.answered) ask("save", { answers: answers(), ignoring: ignoring.map((one) => one.name) });
 }
 

@@ -149,8 +149,9 @@ class Panel:
 
     async def _relearn(self) -> None:
         # In a thread, because the recorder tells a page's reflexes from a person's by when it hears them.
+        heard = self._picker.clicks
         self._learned = await asyncio.to_thread(self._demo.learned)
-        if await self._picker.propose(self._learned):
+        if heard == self._picker.clicks and self._picker.reconsider(self._learned):
             self._learned = await asyncio.to_thread(self._demo.learned)
 
     async def _draw(self, window: SideWindow) -> None:
@@ -208,17 +209,10 @@ class Panel:
                 self._forget(move)
 
     def _set_when(self, step: int, when: Literal["before", "steps", "after"]) -> None:
-        self._demo.rows.note_sent(self._learned.lessons if self._has_sent_cells() else ())
         if when == "steps":
             self._demo.trace.corrections.once.pop(step, None)
         else:
             self._demo.trace.corrections.once[step] = when
-
-    def _has_sent_cells(self) -> bool:
-        """Whether a commit has come after a cell of the row. One before that only sets something up."""
-        lesson = self._learned.lessons[-1]
-        with_cells = [move.id for move, ways in lesson.believed.items() if ways[0].columns]
-        return any(move.commits and move.id >= min(with_cells, default=move.id + 1) for move in lesson.moves)
 
     def _set_saves(self, step: int, saves: bool) -> None:
         self._demo.trace.corrections.commits[step] = saves

@@ -1,6 +1,7 @@
 """Picking a value, and settling which list it belongs to."""
 
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from typing import Literal
 
 from showonce.api.demonstration import Demonstration
@@ -18,6 +19,7 @@ _REQUESTS: dict[Purpose, str] = {
     "add": "Click an item that the list lacks.",
     "remove": "Click the item to leave out.",
 }
+_NO_SUCH_LIST = "Nothing in the page sets that item apart, so the list is as it was."
 # More than fill a screen several times; each outline costs the page an animation.
 _MOST_OUTLINED = 500
 
@@ -31,12 +33,17 @@ def _placed(parts: Sequence[Part], loop: Loop | None = None) -> Iterator[tuple[M
 class Picker:
     def __init__(self, demo: Demonstration) -> None:
         self._demo = demo
+        self.clicks = 0
+        """How many clicks in the page have been heard."""
         self._awaited: Purpose | None = None
         """What the person's next click in the page is for."""
         self._picking: Picking | None = None
         """The pick that is under way, until its list is settled."""
         self._is_new = False
+        self._before_pointing: Picking | None = None
+        """How the list stood before an item was added or removed, until that has been learned."""
         self._proposals = 0
+        self._remark = ""
 
     async def start(self, name: str, attribute: str | None) -> None:
         name = name.strip()
@@ -49,7 +56,7 @@ class Picker:
 
     async def await_click(self, purpose: Purpose) -> None:
         if self._picking:
-            self._awaited = purpose
+            self._awaited, self._remark = purpose, ""
             await self._demo.recorder.start_picking(self._picking if purpose == "value" else Picking(""))
 
     async def stop_waiting(self) -> None:
@@ -61,6 +68,7 @@ class Picker:
 
     def heard(self, event: Event) -> None:
         """A pick has just been added to the trace."""
+        self.clicks += 1
         purpose, self._awaited = self._awaited, None
         if purpose == "value":
             self._is_new = True
@@ -68,6 +76,7 @@ class Picker:
         # A click that only points at an item is no step.
         self._demo.trace.corrections.undone.add(len(self._demo.trace.events) - 1)
         if purpose and self._picking:
+            self._before_pointing = deepcopy(self._picking)
             wanted, opposite = self._picking.include, self._picking.exclude
             if purpose == "remove":
                 wanted, opposite = opposite, wanted
@@ -79,17 +88,26 @@ class Picker:
         placed = _placed(learned.lessons[-1].parts) if self._picking else ()
         return next((one for one in placed if one[0].last.event.picking is self._picking), None)
 
-    async def propose(self, learned: Learned) -> bool:
-        """Take a new pick for one of a list, unless it is inside one already. True if that changed it."""
-        place = self._place(learned) if self._is_new else None
-        if place is None or self._picking is None:
+    def reconsider(self, learned: Learned) -> bool:
+        """Judge the latest click in the page, now that it has been learned. True if the pick was changed."""
+        place, picking = self._place(learned), self._picking
+        if place is None or picking is None:
             return False
-        self._is_new = False
-        await self.stop_waiting()
         move, loop = place
-        offered = proposals(move)
-        self._picking.every = loop is None and bool(offered) and len(offered[0].records) > 1
-        return self._picking.every
+        is_new, before = self._is_new, self._before_pointing
+        self._is_new, self._before_pointing = False, None
+        if is_new and loop is None:
+            picking.every = any(len(best.records) > 1 for best in proposals(move)[:1])
+            return picking.every
+        if before and len(self._items(learned)) < 2:
+            picking.include, picking.exclude, picking.proposal = (
+                before.include,
+                before.exclude,
+                before.proposal,
+            )
+            self._remark = _NO_SUCH_LIST
+            return True
+        return False
 
     def set_every(self, every: bool) -> None:
         if self._picking:
@@ -127,4 +145,5 @@ class Picker:
             "items": len(self._items(learned)),
             "proposal": self._picking.proposal + 1,
             "proposals": self._proposals,
+            "remark": self._remark,
         }
