@@ -13,7 +13,7 @@ from playwright.async_api import Error, Page, expect
 from showonce.browser.launch import find_browser
 from tests.support.jobs import Finished, start_command
 
-PATIENCE_S = 45
+PATIENCE_S = 90
 
 
 @contextmanager

@@ -143,6 +143,9 @@ async def test_a_list_is_picked_previewed_and_read_on_every_page(desk, site, fol
     await person.sees("a list of 8 items")
     await expect(panel.get_by_role("cell", name="Foxglove")).to_be_visible()
     await page.wait_for_function("document.getAnimations().length === 8")
+    await person.press("Remove an item")
+    await page.get_by_role("link", name="Foxglove").click()
+    await person.sees("the list is as it was")
     await person.press("Just this one")
     await expect(panel.get_by_role("table")).to_be_hidden()
     await person.press("It is a list")
@@ -158,6 +161,27 @@ async def test_a_list_is_picked_previewed_and_read_on_every_page(desk, site, fol
     assert (await command("run", "plants.yaml", "-o", "plants.csv")).status == 0
     wanted = [{"Plant": plant.name, "Address": f"{site.list_url}/{plant.number}"} for plant in PLANTS]
     assert read_csv(folder / "plants.csv") == wanted
+
+
+OFFERS = """<h1>Offers</h1><ul>
+<li class="offer"><b>Spade</b> <i>9</i></li> <li class="offer"><b>Rake</b> <i>7</i></li>
+<li class="offer gone"><b>Hoe</b> <i>5</i></li> <li class="offer"><b>Fork</b> <i>8</i></li></ul>"""
+
+
+async def test_an_item_is_removed_from_the_proposed_list_and_added_again(desk, folder):
+    with serving(lambda request: Reply(OFFERS)) as port:
+        person = await desk.start("teach", f"127.0.0.1:{port}", "-o", "offers.yaml")
+        await person.panel.get_by_label("Name", exact=True).fill("Tool")
+        await person.press("Point at it")
+        await person.page.get_by_text("Spade").click()
+        await person.sees("a list of 4 items")
+        for button, items in (("Remove an item", 3), ("Add an item", 4), ("Remove an item", 3)):
+            await person.press(button)
+            await person.page.get_by_text("Hoe").click()
+            await person.sees(f"a list of {items} items")
+        assert (await person.finish()).status == 0
+        assert (await command("run", "offers.yaml", "-o", "offers.csv")).status == 0
+    assert read_csv(folder / "offers.csv") == [{"Tool": name} for name in ("Spade", "Rake", "Fork")]
 
 
 NOTES = """<title>Notes</title>

@@ -131,7 +131,8 @@ function drawSteps() {
   // It comes a moment after the rest.
   if ("prediction" in state) {
     $("prediction").hidden = !state.prediction;
-    setText("prediction", `Next: ${state.prediction}`);
+    const changed = redraw($("prediction"), state.prediction, (sentence) => [`Next: ${sentence}`]);
+    if (changed) $("prediction").scrollIntoView({ block: "nearest" });
   }
 }
 
