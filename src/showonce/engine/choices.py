@@ -1,17 +1,17 @@
 """Choosing among options that are all on the page: native selects, radio buttons and groups of boxes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from rapidfuzz import process
 
-from showonce.engine.entries import Entry
+from showonce.engine.entries import Entry, click_when_free
 from showonce.engine.finder import Finder
 from showonce.engine.patience import STILL_S
 from showonce.engine.stops import Failed, Parked, Stop
 from showonce.engine.surface import Op
 from showonce.page.finding import group_of
 from showonce.page.snapshot import Node, Snapshot
-from showonce.page.widgets import matching
+from showonce.page.widgets import counterpart, is_on, like, matching
 from showonce.values.lists import split_list
 
 
@@ -29,9 +29,8 @@ def _chosen(entry: Entry, labels: Sequence[str], codes: Sequence[str], *, severa
         found = matching(codes, value) if target.by == "value" else []
         found = found or matching(labels, value, target.label)
         # Country lists repeat the likeliest entries at the top.
-        if len(found) != 1 and not (
-            found and len({codes[index] for index in found}) == 1 and codes[found[0]]
-        ):
+        repeated = len({codes[index] for index in found}) == 1 and codes[found[0]]
+        if len(found) != 1 and not repeated:
             raise no_option(entry.query.words, value, labels, fitting=len(found))
         indexes.append(found[0])
     return sorted(indexes)
@@ -58,30 +57,41 @@ async def choose_in_select(finder: Finder, entry: Entry, node: Node) -> None:
     entry.wanted = "\n".join(labels[index] for index in indexes)
 
 
-async def choose_in_group(finder: Finder, entry: Entry, first: Node) -> None:
-    """Radio buttons, or boxes of which exactly those in the cell end up ticked."""
-    group = group_of(first)
-    boxes = first.role != "radio"
+async def _set_marks(
+    finder: Finder, entry: Entry, members: Callable[[Snapshot], list[Node]], *, several: bool
+) -> None:
+    """Click until exactly the options in the cell are marked."""
+    group = members(finder.snapshot)
     labels = [node.words for node in group]
-    indexes = _chosen(entry, labels, [node.attrs.get("value", "") for node in group], several=boxes)
+    indexes = _chosen(entry, labels, [node.attrs.get("value", "") for node in group], several=several)
     wanted = [labels[index] for index in indexes]
-    entry.before = ", ".join(node.words for node in group if node.checked)
+    entry.before = ", ".join(node.words for node in group if is_on(node))
+    for index, node in enumerate(group):
+        if is_on(node) != (index in indexes) and (several or index in indexes):
+            await click_when_free(finder, node)
+
+    def check(snapshot: Snapshot) -> str | None:
+        now = members(snapshot)
+        marked = [node.words for node in now if is_on(node)]
+        return None if marked == wanted or not now else ", ".join(marked)
+
+    entry.check = check
+
+
+async def choose_in_group(finder: Finder, entry: Entry, first: Node) -> None:
+    """Radio buttons, or a group of boxes."""
 
     def members(snapshot: Snapshot) -> list[Node]:
         return [node for found in finder.matches(snapshot, entry.query)[:1] for node in group_of(found)]
 
-    for index, node in enumerate(group):
-        if bool(node.checked) != (index in indexes) and (boxes or index in indexes):
-            patience = finder.patience()
-            while not await finder.click_node(node):
-                if node.disabled or not await patience.wait():
-                    raise Failed(f'"{node.words}" in {entry.query.words} is disabled or covered.')
-                await finder.clear_the_way(1)
-                node = next((one for one in members(finder.snapshot) if one.words == labels[index]), node)
+    await _set_marks(finder, entry, members, several=first.role != "radio")
 
-    def check(snapshot: Snapshot) -> str | None:
-        now = members(snapshot)
-        ticked = [node.words for node in now if node.checked]
-        return None if ticked == wanted or not now else ", ".join(ticked)
 
-    entry.check = check
+async def choose_chips(finder: Finder, entry: Entry, holder: Node) -> None:
+    """Options that stand open on the page, and stay marked when clicked."""
+
+    def members(snapshot: Snapshot) -> list[Node]:
+        now = counterpart(holder, snapshot)
+        return like(now.children, entry.query.target.parts["option"]) if now else []
+
+    await _set_marks(finder, entry, members, several=True)

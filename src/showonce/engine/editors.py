@@ -9,37 +9,43 @@ from showonce.engine.finder import Finder
 from showonce.engine.patience import STILL_S
 from showonce.engine.stops import Failed
 from showonce.engine.surface import Op
-from showonce.page.snapshot import Node, Snapshot
+from showonce.page.snapshot import Node
+from showonce.page.widgets import hidden_values
+from showonce.values.sameness import same_value
 
 _COPY_POLL_S = 0.03
-
-
-def _hidden_values(snapshot: Snapshot) -> dict[int, str]:
-    return {n.id: n.value or "" for n in snapshot.nodes if n.tag in ("input", "textarea") and not n.seen}
+_ESCAPED_LINE_END = "\\n"
 
 
 def _words(text: str) -> set[str]:
-    return set(re.findall(r"[a-z0-9]+", text.lower()))
+    return set(re.findall(r"[^\W_]+", text.lower()))
+
+
+def _holds(copy: str, text: str) -> bool:
+    """Whether a copy, in HTML, JSON or plain, has the words of the text."""
+    unescaped = re.sub(r"\\u([0-9a-f]{4})", lambda code: chr(int(code[1], 16)), html.unescape(copy))
+    return _words(text) <= _words(f"{copy} {unescaped.replace(_ESCAPED_LINE_END, ' ')}")
 
 
 async def write_in_editor(finder: Finder, entry: Entry, editor: Node) -> None:
-    hidden_before = _hidden_values(finder.snapshot)
+    hidden_before = hidden_values(finder.snapshot)
     report = await finder.work(entry.query, Op("focus", 0), from_row=entry.from_row)
     # In one piece: an editor that continues lists would double the bullets of text typed key by key.
     await finder.surface.insert(entry.value)
+    # Some editors copy their text only when a key is released, and some when they are left.
+    await finder.surface.press("End")
+    await finder.surface.operate([], leave=True)
     written = time.monotonic()
     entry.at, entry.wanted, entry.before = report.id, entry.value, editor.value
 
     async def finished() -> None:
         """Editors hand their text to the form after a delay, and a commit before that saves nothing."""
-        copies = entry.query.target.copies and report.before != entry.value
+        copies = entry.query.target.copies and not same_value(entry.value, report.before or "")
         patience = finder.patience()
         while copies or time.monotonic() - written < STILL_S:
-            now = _hidden_values(await finder.look())
-            changed = (value for node, value in now.items() if value != hidden_before.get(node))
+            now = hidden_values(await finder.look())
             if any(
-                _words(entry.value) <= _words(f"{html.unescape(value)} {value.replace(chr(92) + 'n', ' ')}")
-                for value in changed
+                _holds(copy, entry.value) for node, copy in now.items() if copy != hidden_before.get(node)
             ):
                 return
             if not await patience.wait(_COPY_POLL_S):

@@ -4,9 +4,12 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import datetime
 
+from showonce.engine.finder import Finder
+from showonce.engine.stops import Failed
 from showonce.engine.surface import At
 from showonce.page.finding import Query
-from showonce.page.snapshot import Snapshot
+from showonce.page.snapshot import Node, Snapshot
+from showonce.page.widgets import counterpart
 from showonce.program.steps import Entering
 
 
@@ -30,3 +33,14 @@ class Entry:
     """Waits until the page has taken the value over."""
     before: str | None = None
     repaired: bool = False
+
+
+async def click_when_free(finder: Finder, part: Node) -> None:
+    """Click one part of a widget, as soon as nothing lies over it."""
+    patience, attempts = finder.patience(), 0
+    while not await finder.click_node(part):
+        if part.disabled or not await patience.wait():
+            raise Failed(f'"{part.words}" is disabled or covered.')
+        attempts += 1
+        await finder.clear_the_way(attempts)
+        part = counterpart(part, finder.snapshot) or part

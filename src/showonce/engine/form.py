@@ -6,14 +6,14 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from showonce.engine.calendars import pick_date, type_in_segments
-from showonce.engine.choices import choose_in_group, choose_in_select
-from showonce.engine.dials import set_counter, set_slider
+from showonce.engine.choices import choose_chips, choose_in_group, choose_in_select
+from showonce.engine.dials import set_counter, set_slider, set_toggle
 from showonce.engine.dropdowns import add_tags, choose_in_list
 from showonce.engine.editors import write_in_editor
 from showonce.engine.entries import Entry
 from showonce.engine.finder import Finder
 from showonce.engine.patience import CALM_S
-from showonce.engine.stops import Failed
+from showonce.engine.stops import Failed, Stop
 from showonce.engine.surface import Op, Report
 from showonce.page.finding import locator
 from showonce.page.snapshot import Node
@@ -26,12 +26,14 @@ _WIDGETS: dict[str, Worker] = {
     "select": choose_in_select,
     "radios": choose_in_group,
     "boxes": choose_in_group,
+    "chips": choose_chips,
     "list": choose_in_list,
     "tags": add_tags,
     "calendar": pick_date,
     "segments": type_in_segments,
     "stepper": set_counter,
     "slider": set_slider,
+    "toggle": set_toggle,
     "editor": write_in_editor,
 }
 
@@ -59,6 +61,11 @@ class Form:
         self._files = files
         self._needs_keys: set[str] = set()
 
+    def _by_keys(self, entry: Entry) -> bool:
+        """Some masks listen to keys alone. Enter would submit the form, and Tab would leave the field."""
+        wanted = entry.repaired or entry.query.target.needs_keys or entry.step.key in self._needs_keys
+        return wanted and not re.search(r"[\n\r\t]", entry.value)
+
     def _op(self, entry: Entry) -> Op | None:
         """The entry as one op that the page can do alone, if it is that plain."""
         step, target = entry.step, entry.query.target
@@ -77,7 +84,7 @@ class Form:
             return None
         if isinstance(step, Check):
             return Op("tick", at, entry.value)
-        plain = isinstance(step, Fill) and step.key not in self._needs_keys
+        plain = isinstance(step, Fill) and not self._by_keys(entry)
         return Op("type", at, entry.value, typed=target.typed) if plain else None
 
     def _note(self, entry: Entry, op: Op, report: Report) -> None:
@@ -119,6 +126,13 @@ class Form:
             await self._surface.settle()
 
     async def _enter_slowly(self, entry: Entry) -> None:
+        try:
+            await self._work(entry)
+        except Stop as stop:
+            stop.step = entry.step
+            raise
+
+    async def _work(self, entry: Entry) -> None:
         finder, query = self._finder, entry.query
         node = await finder.node(query, from_row=entry.from_row, strict=entry.step.commits)
         entry.at = entry.check = None
@@ -132,10 +146,10 @@ class Form:
             # Pages that upload at once empty the field again.
             if not query.target.unreadable:
                 entry.at, entry.wanted = node.id, "\n".join(PurePath(path).name for path in paths)
-        elif isinstance(entry.step, Check):
-            await self._tick(entry)
         elif widget := _widget_of(entry, node):
             await self._widgets[widget](finder, entry, node)
+        elif isinstance(entry.step, Check):
+            await self._tick(entry)
         else:
             await self._type(entry, node)
         entry.before = before if entry.repaired else entry.before
@@ -151,11 +165,7 @@ class Form:
 
     async def _type(self, entry: Entry, node: Node) -> None:
         op = Op("type", 0, entry.value, typed=entry.query.target.typed)
-        # Some masks listen to keys alone. Enter would submit the form, and Tab would leave the field.
-        by_keys = entry.repaired or entry.step.key in self._needs_keys
-        by_keys &= node.input_type in ("text", "tel", "password", "search") and not re.search(
-            r"[\n\r\t]", entry.value
-        )
+        by_keys = self._by_keys(entry) and node.input_type in ("text", "tel", "password", "search")
         report = await self._finder.work(
             entry.query, replace(op, value="") if by_keys else op, from_row=entry.from_row
         )
@@ -167,13 +177,8 @@ class Form:
         """What the field holds, if that is not what was entered."""
         if entry.ticks:
             ticked = "yes" if report.was_checked else "no"
-            return (
-                None
-                if ticked == entry.wanted
-                else "something else"
-                if isinstance(entry.step, Choose)
-                else ticked
-            )
+            other = "something else" if isinstance(entry.step, Choose) else ticked
+            return None if ticked == entry.wanted else other
         target, value = entry.query.target, report.value or ""
         return None if same_value(entry.wanted, value, reformats=target.reformats) else value
 

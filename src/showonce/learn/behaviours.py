@@ -1,42 +1,68 @@
 """What a demonstration shows about how an element is worked."""
 
 from showonce.learn.aiming import Aimer
+from showonce.learn.gestures.lists import TAG_KEYS
 from showonce.learn.moves import ENTERING, Move
-from showonce.page.describing import stable_classes
+from showonce.learn.naming import built_like
+from showonce.page.describing import stable_attributes
+from showonce.page.widgets import hidden_values
 from showonce.program.targets import Target
 from showonce.values.sameness import bare, same_value
 
 
+def _part(name: str, move: Move, aimer: Aimer) -> Target:
+    node, snapshot = move.parts[name]
+    match name:
+        case "option":
+            siblings = node.parent.children if node.parent else []
+            alike = [one for one in siblings if one.tag == node.tag and one.classes[:1] == node.classes[:1]]
+            return built_like(node, *alike)
+        case "opener" | "closer":
+            return built_like(node).model_copy(
+                update={"name": "" if aimer.private(node.words) else node.words}
+            )
+        case "number" | "scroller":
+            return built_like(node).model_copy(update={"attributes": stable_attributes(node, aimer.private)})
+        case "to":
+            return aimer.place(node, snapshot).target
+    return aimer.part(node, snapshot)
+
+
+def _reformats(move: Move) -> bool:
+    shown = move.last.shown
+    if move.verb != "fill" or shown is None or same_value(move.value, shown):
+        return False
+    return same_value(move.value, shown, reformats=True)
+
+
+def _copies(move: Move) -> bool:
+    if move.widget != "editor" or move.last.after is None:
+        return False
+    beginning = bare(move.value.split("\n")[0])[:10]
+    return any(beginning in bare(text) for text in hidden_values(move.last.after).values())
+
+
+def _loads(move: Move) -> bool:
+    if move.commits or move.widget in ("list", "chooser"):
+        return False
+    return bool(move.requests) and (move.last.node is move.node or move.verb not in ENTERING)
+
+
 def behaviour(move: Move, aimer: Aimer) -> dict[str, object]:
     """What the target must say about how the element is worked."""
-    parts = {}
-    for name, (node, snapshot) in move.parts.items():
-        if name == "option":
-            parts[name] = Target(role=node.role, tag=node.tag, classes=stable_classes(node)[:1])
-        else:
-            parts[name] = aimer.place(node, snapshot).target if name == "to" else aimer.part(node, snapshot)
-    shown = move.last.shown if move.verb == "fill" else None
-    after = move.last.after
-    hidden = (
-        [node.value or "" for node in after.nodes if node.tag in ("input", "textarea") and not node.seen]
-        if after
-        else []
-    )
+    tag_keys = [action.value for action in move.actions if move.widget == "tags" and action.is_key(*TAG_KEYS)]
     return {
         "widget": move.widget,
         "several": move.several,
-        "parts": parts,
+        "parts": {name: _part(name, move, aimer) for name in move.parts},
         "window": move.window,
-        "typed": move.typed and (move.verb in ENTERING),
+        "typed": move.typed and move.verb in ENTERING,
+        "needs_keys": move.verb == "fill" and move.widget is None and move.last.intercepted,
+        "searches": move.widget == "list" and any(a.kind == "fill" and a.requests for a in move.actions),
+        "tag_key": tag_keys[0] if tag_keys else "Enter",
         "secret": move.element.secret,
         "unreadable": move.unreadable,
-        "reformats": shown is not None
-        and not same_value(move.value, shown)
-        and same_value(move.value, shown, reformats=True),
-        "copies": move.widget == "editor"
-        and any(bare(move.value.split("\n")[0])[:10] in bare(text) for text in hidden),
-        "loads": bool(move.requests)
-        and not move.commits
-        and (move.last.node is move.node or move.verb not in ENTERING)
-        and move.widget not in ("list", "chooser"),
+        "reformats": _reformats(move),
+        "copies": _copies(move),
+        "loads": _loads(move),
     }

@@ -29,8 +29,11 @@ class Move:
     widget: Widget | None = None
     several: bool = False
     typed: bool = False
+    searched: str = ""
+    """What was typed to find an option."""
     unreadable: bool = False
     parts: dict[str, tuple[Node, Snapshot]] = field(default_factory=dict)
+    """The widget's other elements, each with a snapshot that shows it."""
     inner: list[Move] = field(default_factory=list)
     """The moves inside a chooser."""
     path: FieldPath | None = None
@@ -74,6 +77,10 @@ class Move:
     @property
     def loads_page(self) -> bool:
         return any(request.loads_page for request in self.requests) or self.last.opened_window
+
+    @property
+    def fetches_a_file(self) -> bool:
+        return self.last.download is not None or any(request.is_file for request in self.requests)
 
     def same_element(self, other: Move) -> bool:
         """Also on another load of the page."""

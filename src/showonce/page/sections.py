@@ -1,6 +1,7 @@
 """What stands around an element: the heading above it, and the record that holds it."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from showonce.page.snapshot import Node
 
@@ -83,14 +84,24 @@ def shape(node: Node) -> str:
     return f"{node.tag}.{node.classes[0]}"
 
 
+def _is_rival(other: Node, control: Node) -> bool:
+    """Whether it is another field, or another widget of the control's kind."""
+    if not other.seen or other.holds(control) or control.holds(other):
+        return False
+    if is_field(other):
+        return other.attrs.get("aria-hidden") != "true"
+    return not is_field(control) and bool(control.classes) and shape(other) == shape(control)
+
+
 def surroundings(node: Node, *, levels: int = 5) -> Node:
-    """The largest wrapper of a control that holds no other field."""
+    """The largest wrapper of a control that holds no other field, bar the one that a button fills."""
     wrapper = node
     for outer in list(node.ancestors())[:levels]:
-        others = (
-            n for n in outer.subtree() if is_field(n) and n.seen and not (n.holds(node) or node.holds(n))
-        )
-        if outer.tag in ("form", "body") or any(n.attrs.get("aria-hidden") != "true" for n in others):
+        if outer.tag in ("form", "body"):
+            break
+        rivals = list(islice((other for other in outer.subtree() if _is_rival(other, node)), 2))
+        fills_it = len(rivals) == 1 and node.role in ("button", "link") and takes_text(rivals[0])
+        if rivals and not fills_it:
             break
         wrapper = outer
     return wrapper

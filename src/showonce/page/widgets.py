@@ -1,47 +1,75 @@
 """Reading custom widgets from a snapshot. Learning and running both see them this way."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from decimal import Decimal
 
+from showonce.page.labels import is_like
 from showonce.page.sections import shape, surroundings
 from showonce.page.snapshot import Node, Snapshot
 from showonce.program.targets import Target
 from showonce.values.numbers import parse_number
 from showonce.values.text import fold, squash
 
-_HIGHLIGHTS = {"b", "strong", "mark", "em", "i", "u"}
+HIGHLIGHTS = {"b", "strong", "mark", "em", "i", "u"}
+# The arrow of a drop-down, or the cross on a tag, in one text with the choice.
+_ORNAMENTS = " ×✕✖✗✓✔▾▼▿▽⌄˅▴▲"
+_SETS_OFF = re.compile(r"[,;:] | [-–—·|(<]|[)>]$")
+_ON_WORDS = {"on", "active", "checked", "selected", "enabled", "chosen", "pressed", "true", "yes"}
 
 
-def shown_by(control: Node) -> list[str]:
-    """The texts and values that a drop-down displays, without its list of options."""
+def shown_by(control: Node, *, apart: Collection[int] = ()) -> list[str]:
+    """The texts and values that a widget displays, without its list, whose id may be in `apart`."""
     texts = []
     list_ends = 0
     for node in surroundings(control).subtree():
-        if node.role in ("listbox", "option") and node.tag != "select":
+        is_list = node.id in apart or (node.role in ("listbox", "option") and node.tag != "select")
+        if is_list and not node.holds(control):
             list_ends = max(list_ends, node.end)
-        if node.index >= list_ends:
+        if node.index >= list_ends and node.checked is None:
             texts += [node.own_text if node.seen else "", *(node.value or "").split("\n")]
-    return [text for text in texts if text]
+    return [tidy for text in texts if (tidy := text.strip(_ORNAMENTS))]
 
 
-def shows(control: Node, label: str) -> bool:
-    wanted = fold(label)
-    texts = [fold(text) for text in shown_by(control)]
-    return wanted in texts or any(f", {wanted}, " in f", {text}, " and ", " in text for text in texts)
+def says(text: str, label: str) -> bool:
+    """Whether the label is all of the text, or a part that punctuation sets off."""
+    whole, part = (_SETS_OFF.sub("\n", fold(one)).replace("\n ", "\n").strip() for one in (text, label))
+    return f"\n{part}\n" in f"\n{whole}\n"
+
+
+def shows(control: Node, label: str, *, apart: Collection[int] = ()) -> bool:
+    return any(says(text, label) for text in shown_by(control, apart=apart))
 
 
 def like(nodes: Iterable[Node], part: Target) -> list[Node]:
     """The visible nodes that are built like a widget's part."""
-    classes = set(part.classes)
-    return [
-        node
-        for node in nodes
-        if node.seen
-        and node.role == part.role
-        and part.tag in ("", node.tag)
-        and classes <= set(node.classes)
-    ]
+    return [node for node in nodes if node.seen and is_like(node, part)]
+
+
+def nearest(control: Node, part: Target) -> Node | None:
+    """That part of this widget, though others on the page have one too."""
+    for outer in control.lineage():
+        if found := like(outer.subtree(), part):
+            named = [node for node in found if node.words == part.name] or found
+            return min(named, key=lambda node: (node.index < control.index, abs(node.index - control.index)))
+    return None
+
+
+def is_on(node: Node) -> bool:
+    """Whether a switch or an option is set. Without a stated state, its classes and data attributes say."""
+    if node.checked is not None:
+        return node.checked
+    stated = (
+        node.attrs[name] for name in ("aria-selected", "data-state", "data-value") if name in node.attrs
+    )
+    flags = (name for name, value in node.attrs.items() if name.startswith("data-") and value in ("", "true"))
+    return any(re.split(r"[-_]", word.lower())[-1] in _ON_WORDS for word in (*node.classes, *stated, *flags))
+
+
+def hidden_values(snapshot: Snapshot) -> dict[int, str]:
+    """What the fields hold that a person does not see. Widgets keep their value for the form in them."""
+    fields = (node for node in snapshot.nodes if node.tag in ("input", "textarea", "select"))
+    return {node.id: node.value or "" for node in fields if not node.seen}
 
 
 def divided_text(option: Node) -> str:
@@ -49,7 +77,7 @@ def divided_text(option: Node) -> str:
     pieces: list[str] = []
 
     def gather(node: Node) -> None:
-        edge = "" if node.tag in _HIGHLIGHTS else "\n"
+        edge = "" if node.tag in HIGHLIGHTS else "\n"
         pieces.extend((edge, node.lead.replace("\n", " ")))
         for child in node.children:
             if child.visible:
@@ -62,7 +90,7 @@ def divided_text(option: Node) -> str:
 
 
 def label_around(value: str, label: str) -> str | None:
-    """How a label is built around a value. Punctuation must set it off: "Acme Ltd" is not built around "Acme"."""
+    """How a label is built around a value. Punctuation must set it off, unlike "Acme" in "Acme Ltd"."""
     found = re.fullmatch(
         rf"(?:.+?(\s*[^\w\s]+\s*))??{re.escape(fold(value))}(?:(\s+[^\w\s]+\s*|[^\w\s]\s+|\)$).*)?",
         fold(label),
@@ -74,12 +102,8 @@ def label_around(value: str, label: str) -> str | None:
 
 def matching(labels: Sequence[str], value: str, pattern: str | None = None) -> list[int]:
     """Which labels mean the value: those equal to it, else but for case and spacing, else built around it."""
-    around = re.compile(
-        re.escape(pattern or "{}")
-        .replace(r"\*", ".*")
-        .replace(r"\{\}", "\0")
-        .replace("\0", re.escape(fold(value)))
-    )
+    sides = (re.escape(side).replace(r"\*", ".*") for side in (pattern or "{}").split("{}"))
+    around = re.compile(re.escape(fold(value)).join(sides))
     tests = (
         lambda label: label == value,
         lambda label: fold(label) == fold(value),
@@ -94,7 +118,8 @@ def matching(labels: Sequence[str], value: str, pattern: str | None = None) -> l
 def number_in(node: Node) -> Decimal | None:
     """The number that a slider or a counter shows."""
     text = node.text if node.value is None else node.value
-    return parse_number(text, "point") if text else None
+    numbers = re.findall(r"-?\d[\d,.]*", text)
+    return parse_number(numbers[0], "point") if len(numbers) == 1 else None
 
 
 def segments_text(group: Node) -> str:

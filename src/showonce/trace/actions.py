@@ -14,6 +14,7 @@ Kind = Literal[
     "all_pages", "next_row", "start_rows", "end_rows",
 ]  # fmt: skip
 MARKS = ("all_pages", "next_row", "start_rows", "end_rows")
+_INPUTS = ("fill", "select", "check", "upload")
 
 # A page that goes back or closes itself does so this soon after the click; a person takes longer.
 _REFLEX_S = 0.5
@@ -33,12 +34,13 @@ class Action:
     """What the page made of a typed value."""
     checked: bool | None = None
     typed: bool = False
+    intercepted: bool = False
     under: list[int] = field(default_factory=list)
     requests: list[Request] = field(default_factory=list)
     glances: list[Glance] = field(default_factory=list)
     after: Snapshot | None = None
     """The next snapshot of the same tab, which may be of another page."""
-    dialog: Event | None = None
+    dialogs: list[Event] = field(default_factory=list)
     download: str | None = None
     opened_window: bool = False
     closed_window: bool = False
@@ -47,9 +49,25 @@ class Action:
     def window(self) -> int:
         return self.event.window
 
+    @property
+    def loads_page(self) -> bool:
+        return any(request.loads_page for request in self.requests)
+
+    @property
+    def writes(self) -> bool:
+        return any(request.writes for request in self.requests)
+
+    def is_key(self, *keys: str) -> bool:
+        return self.kind == "key" and self.value in keys
+
     def later(self, node: Node) -> Node | None:
         """The node as it was after this action."""
         return self.after.get(node.id) if self.after else None
+
+    def take_value(self, event: Event) -> None:
+        self.value, self.checked, self.shown = event.value, event.checked, None
+        self.typed |= event.typed
+        self.intercepted = event.intercepted
 
 
 def _input_kind(node: Node) -> Kind:
@@ -59,103 +77,120 @@ def _input_kind(node: Node) -> Kind:
     return kinds.get(node.input_type, "fill")
 
 
-def _is_own_doing(last: Action | None, event: Event) -> bool:
+def _leads_away(node: Node | None) -> bool:
+    links = (outer.attrs.get("href", "#") for outer in node.lineage() if outer.tag == "a") if node else ()
+    return any(href != "#" and not href.startswith("javascript:") for href in links)
+
+
+def _is_own_doing(last: Action, event: Event) -> bool:
     """Whether the page itself went back or closed, in answer to a click."""
-    if last is None or last.kind not in ("click", "key") or last.window != event.window:
+    if last.kind not in ("click", "key") or last.window != event.window:
         return False
-    wrote = event.type == "closed" and any(request.writes for request in last.requests)
-    return wrote or (event.time - last.event.time < _REFLEX_S and not (last.glances and event.type == "back"))
+    at_once = event.time - last.event.time < _REFLEX_S
+    if event.type == "closed":
+        return at_once or last.writes
+    return at_once and not last.glances and not _leads_away(last.node)
+
+
+class _Merger:
+    def __init__(self) -> None:
+        self.actions: list[Action] = []
+        self.background: set[str] = set()
+        self._waiting: list[Action] = []
+        """Those that have no snapshot after them yet."""
+        self._last: Action | None = None
+
+    def hear(self, index: int, event: Event) -> None:
+        node = event.snapshot.get(event.node) if event.snapshot and event.node else None
+        if event.snapshot:
+            for action in self._waiting:
+                action.after = event.snapshot if action.window >= event.window else None
+            self._waiting = [action for action in self._waiting if action.after is None]
+        if (kind := self._begun(event, node)) is None:
+            self._note(event)
+            return
+        action = Action(index, kind, event, node, event.snapshot or _NOTHING)
+        action.take_value(event)
+        self.actions.append(action)
+        if kind not in MARKS and kind != "pick":
+            self._last = action
+            self._waiting.append(action)
+
+    def _begun(self, event: Event, node: Node | None) -> Kind | None:
+        """The kind of action that the event begins, if it begins one."""
+        last = self._last
+        match event.type:
+            case "down" if node:
+                return "click"
+            case "key" | "pick" if node:
+                return event.type
+            case "activate" if node:
+                return None if self._caused_by_key(event) else "click"
+            case "input" if node:
+                return _input_kind(node)
+            case "back" | "closed" if last and _is_own_doing(last, event):
+                last.closed_window = event.type == "closed"
+            case "closed" if not (last and last.download is not None):
+                return "close"
+            case "go" | "back" | "all_pages" | "next_row" | "start_rows" | "end_rows":
+                return event.type
+        return None
+
+    def _caused_by_key(self, click: Event) -> bool:
+        """A key on a button is a click. Enter in a field clicks the form's button, and stays a key."""
+        key = self._last
+        if key is None or not key.is_key("Enter", " "):
+            return False
+        if key.event.node == click.node:
+            key.kind, key.value, key.after = "click", "", None
+            self._waiting.append(key)
+            return True
+        if click.time - key.event.time >= _REFLEX_S:
+            return False
+        key.after = None
+        self._waiting.append(key)
+        return True
+
+    def _note(self, event: Event) -> None:
+        """Add the event to the action that it belongs to."""
+        last = self._last
+        if last is None:
+            if event.request and event.request.writes:
+                self.background.add(event.request.endpoint)
+            return
+        match event.type:
+            case "input" | "shows":
+                self._note_value(event)
+            case "drop" if last.kind == "click":
+                last.kind, last.under = "drag", [] if event.selecting else event.under
+            case "request" if event.request:
+                last.requests.append(event.request)
+            case "glance" | "rest" if event.glance:
+                last.glances.append(event.glance)
+            case "dialog":
+                last.dialogs.append(event)
+                if event.checked is None:
+                    last.glances.append(Glance(lines=[event.value], notices=[event.value]))
+            case "download":
+                last.download = event.value
+            case "opened":
+                last.opened_window = True
+
+    def _note_value(self, event: Event) -> None:
+        wrote = False
+        for action in reversed(self.actions):
+            if action.kind in _INPUTS and action.event.node == event.node:
+                if event.type == "input":
+                    action.take_value(event)
+                elif event.value and not wrote:
+                    action.shown = event.value
+                return
+            wrote |= action.writes
 
 
 def merge(events: Sequence[Event]) -> tuple[list[Action], set[str]]:
     """The actions, and the endpoints that pages call by themselves."""
-    actions: list[Action] = []
-    background: set[str] = set()
-    waiting: list[Action] = []
-    """Those that have no snapshot after them yet."""
-    last: Action | None = None
-
+    merger = _Merger()
     for index, event in enumerate(events):
-        node = event.snapshot.get(event.node) if event.snapshot and event.node else None
-        if event.snapshot:
-            for action in [action for action in waiting if action.window >= event.window]:
-                action.after = event.snapshot
-                waiting.remove(action)
-        kind: Kind | None = None
-        match event.type:
-            case "down" | "key" | "pick" if node:
-                kind = "click" if event.type == "down" else event.type
-            case "activate" if node:
-                enter = last if last and last.kind == "key" and last.value == "Enter" else None
-                if enter and enter.node and enter.node.id == node.id:
-                    enter.kind = "click"
-                elif not (enter and event.time - enter.event.time < _REFLEX_S):
-                    kind = "click"
-            case "input" if node:
-                kind = _input_kind(node)
-            case "input" | "shows":
-                field_action = next(
-                    (
-                        a
-                        for a in reversed(actions)
-                        if a.node
-                        and a.node.id == event.node
-                        and a.kind not in ("click", "key", "drag", "pick")
-                    ),
-                    None,
-                )
-                if field_action and event.type == "input":
-                    field_action.value, field_action.checked, field_action.shown = (
-                        event.value,
-                        event.checked,
-                        None,
-                    )
-                    field_action.typed |= event.typed
-                elif (
-                    field_action
-                    and event.value
-                    and not any(
-                        r.writes for a in actions[actions.index(field_action) + 1 :] for r in a.requests
-                    )
-                ):
-                    field_action.shown = event.value
-            case "drop" if last and last.kind == "click":
-                last.kind, last.under = "drag", [] if event.selecting else event.under
-            case "request" if event.request:
-                if last:
-                    last.requests.append(event.request)
-                elif event.request.writes:
-                    background.add(event.request.endpoint)
-            case "glance" | "rest" if last and event.glance:
-                last.glances.append(event.glance)
-            case "dialog" if last:
-                last.dialog = last.dialog or event
-                last.glances.append(
-                    Glance(lines=[event.value], notices=[event.value])
-                ) if event.checked is None else None
-            case "download" if last:
-                last.download = event.value
-            case "opened" if last:
-                last.opened_window = True
-            case "back" | "closed" if last and _is_own_doing(last, event):
-                last.closed_window = event.type == "closed"
-            case "closed" if not (last and last.download is not None):
-                kind = "close"
-            case "go" | "back" | "all_pages" | "next_row" | "start_rows" | "end_rows":
-                kind = event.type
-        if kind:
-            action = Action(
-                index,
-                kind,
-                event,
-                node,
-                event.snapshot or _NOTHING,
-                event.value,
-                checked=event.checked,
-                typed=event.typed,
-            )
-            actions.append(action)
-            if kind not in MARKS and kind != "pick":
-                last = action
-                waiting.append(action)
-    return actions, background
+        merger.hear(index, event)
+    return merger.actions, merger.background

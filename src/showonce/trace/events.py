@@ -43,6 +43,8 @@ class Event:
     checked: bool | None = None
     """For a dialog, whether it was accepted."""
     typed: bool = False
+    intercepted: bool = False
+    """The page took the keys itself and wrote the value."""
     reply: str = ""
     """What was typed into a dialog."""
     hover: int = 0

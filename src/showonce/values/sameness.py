@@ -2,11 +2,17 @@
 
 import re
 
+from showonce.values.conventions import DecimalMark
 from showonce.values.dates import date_readings, parse_time
 from showonce.values.numbers import parse_number
 from showonce.values.text import fold, squash
 
 _PADDED = re.compile(r"0\d|\+")
+_READINGS: tuple[tuple[DecimalMark, DecimalMark], ...] = (
+    ("point", "point"),
+    ("comma", "comma"),
+    ("point", "comma"),
+)
 
 
 def bare(text: str) -> str:
@@ -26,8 +32,8 @@ def same_value(wanted: str, shown: str, *, reformats: bool = False) -> bool:
     if wanted == shown or _lines(wanted) == _lines(shown):
         return True
     if not _PADDED.match(wanted):
-        marks = (("point", "point"), ("comma", "comma"), ("point", "comma"))[: 3 if reformats else 2]
-        pairs = [(parse_number(wanted, ours), parse_number(shown, theirs)) for ours, theirs in marks]  # type: ignore[arg-type]
+        marks = _READINGS if reformats else _READINGS[:2]
+        pairs = [(parse_number(wanted, ours), parse_number(shown, theirs)) for ours, theirs in marks]
         numbers = [pair for pair in pairs if None not in pair]
         # Only the first reading counts unless the page is known to reformat: 1.500 is not 1500.
         if numbers:

@@ -55,8 +55,14 @@ const isBox = (el) => el.localName === "input" && (el.type === "checkbox" || el.
 const isEditor = (el) => el.isContentEditable === true && !el.parentElement?.isContentEditable;
 const isNativeField = (el) => el.localName === "input" || el.localName === "textarea" || el.localName === "select";
 
+// Menus that fade in wait on the page, transparent and out of the pointer's reach.
+function hasBox(el) {
+  if (!el.checkVisibility({ visibilityProperty: true })) return false;
+  return el.checkVisibility({ opacityProperty: true }) || getComputedStyle(el).pointerEvents !== "none";
+}
+
 function isDrawn(el) {
-  if (el.checkVisibility({ visibilityProperty: true })) return true;
+  if (hasBox(el)) return true;
   // An element with `display: contents` has no box of its own, yet its children are drawn.
   const parent = parentOf(el);
   return parent !== null && getComputedStyle(el).display === "contents" && isDrawn(parent);
@@ -76,11 +82,22 @@ function isOperable(el) {
 
 const isDisabled = (el) => el.matches(":disabled") || el.closest('[aria-disabled="true"]') !== null;
 
-// A "show password" button turns the field into plain text; it stays a secret.
+// A "show password" button turns the field into plain text, or swaps in a twin; it stays a secret.
 const passwords = new WeakSet();
+const passwordNames = new Set();
+const PASSWORD_NAME = /^\W*(?:(?:new|current|confirm)[\W_]*)?(?:password|passwd|pwd)\W*$/i;
+
 function isSecret(el) {
-  if (el.localName !== "input") return false;
-  if (el.type === "password" || /(current|new)-password/.test(el.autocomplete)) passwords.add(el);
+  if (el.localName !== "input" || !["text", "password", "tel", "number"].includes(el.type)) return passwords.has(el);
+  const names = [el.name, el.id, el.placeholder, el.ariaLabel].filter(Boolean);
+  // Dots stand for the text of every password, but also for an empty field's example.
+  if (el.type === "password") names.filter((name) => /\p{L}/u.test(name)).forEach((name) => passwordNames.add(name));
+  const named = [...names, ...[...el.labels].map((label) => label.textContent)].some(
+    (name) => passwordNames.has(name) || PASSWORD_NAME.test(name),
+  );
+  // "new-password" says nothing: it is how ordinary fields turn the browser's suggestions off.
+  const masked = el.type === "password" || getComputedStyle(el).webkitTextSecurity !== "none";
+  if (named || masked || el.autocomplete.includes("current-password")) passwords.add(el);
   return passwords.has(el);
 }
 

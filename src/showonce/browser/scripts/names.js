@@ -39,7 +39,8 @@ function labelText(node) {
 function statedLabel(el) {
   const root = el.getRootNode();
   const named = (el.getAttribute("aria-labelledby") ?? "").split(" ").map((id) => root.getElementById(id));
-  const outside = named.filter((label) => label && !el.contains(label));
+  const isGroup = el.matches('fieldset,[role$="group"]');
+  const outside = named.filter((label) => label && (isGroup || !el.contains(label)));
   return (
     tidy(outside.map(labelText).join(" ")) ||
     tidy(el.getAttribute("aria-label") ?? "") ||

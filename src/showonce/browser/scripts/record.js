@@ -1,6 +1,9 @@
 // Reports what the person does, and the state that the page was in. It only listens.
 
-const NAVIGATION_KEYS = new Set(["Enter", "Escape", "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", "PageUp", "PageDown", "Home", "End"]);
+const NAVIGATION_KEYS = new Set([
+  "Enter", "Escape", "Tab", "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", "PageUp", "PageDown", "Home", "End",
+]);
+const TAG_KEYS = new Set([",", ";", " "]);
 // Long enough to see one update as a whole, short enough to catch a toast.
 const CALM_MS = 40;
 // A clock or an animation changes the page for ever.
@@ -20,6 +23,8 @@ const reported = new Map();
 const stopped = new AbortController();
 
 function reportChanges(records) {
+  // Frameworks copy each keystroke into the `value` attribute.
+  if (records.some((record) => record.attributeName !== "value")) kept = null;
   if (hovered) revealed.push(...records.slice(0, 20).flatMap((r) => [r.target, ...r.addedNodes].map((node) => [node, hovered])));
   revealed = revealed.slice(-200);
   if (calm !== null || glancesLeft <= 0) return;
@@ -30,12 +35,46 @@ function reportChanges(records) {
   }, CALM_MS);
 }
 
+// The last snapshot, for as long as nothing but the text in fields has changed. `trace/reuse.py` reads this.
+let kept = null;
+for (const type of ["scroll", "resize", "load", "toggle", "transitionend", "animationend"]) {
+  addEventListener(type, (event) => type === "scroll" && event.target === document || (kept = null), { capture: true, signal: stopped.signal });
+}
+
+// Styles alone can open a menu under the pointer or the focus, so the element acted on must be where it was.
+function isAsKept(el) {
+  const box = kept.nodes.find((node) => node[0] === idOf(el))?.[7];
+  return box && isDrawn(el) && String(box) === String(boxOf(el)) && kept.url === location.href;
+}
+
+function changedFields() {
+  const changed = [];
+  for (const [index, node] of kept.nodes.entries()) {
+    const el = node[8]?.value === undefined ? null : elementOf(node[0]);
+    if (!el || node[6] & SECRET) continue;
+    // A ticked box or a chosen option can show other things by style.
+    if (checkedOf(el) !== (node[8].checked ?? null)) return null;
+    if (valueOf(el) === node[8].value) continue;
+    if (el.localName === "select") return null;
+    node[8].value = valueOf(el);
+    changed.push([index, node]);
+  }
+  return changed;
+}
+
 let recorder = null;
-function state() {
+function state(el) {
   glancesLeft = GLANCES_AN_ACTION;
-  recorder?.disconnect();
-  recorder = observe(reportChanges);
-  return { snapshot: snapshot(), glance: glance({ mark: true }) };
+  const pending = recorder?.takeRecords() ?? [];
+  if (pending.length) reportChanges(pending);
+  const changed = el && kept && isAsKept(el) && changedFields();
+  if (!changed) {
+    recorder?.disconnect();
+    recorder = observe(reportChanges);
+    kept = snapshot();
+  }
+  const sent = changed ? { ...kept, nodes: [], changed, focus: idOf(focused() ?? el) } : kept;
+  return { snapshot: sent, glance: glance({ mark: true }) };
 }
 
 // Masks and formatters change a value after the input event that we heard.
@@ -83,7 +122,7 @@ listen("pointerdown", (event, el) => {
   reportShown();
   lastField = null;
   pressed = { x: event.clientX, y: event.clientY };
-  emit({ type: "down", node: idOf(el), hover: opener(el), ...state() });
+  emit({ type: "down", node: idOf(el), hover: opener(el), ...state(el) });
   hovered = null;
   revealed = [];
 });
@@ -109,43 +148,66 @@ listen("click", (event, el) => {
   if (!event.isTrusted) return;
   reportShown();
   // A label passes its click on, and a key can cause one; only the latter has no press before it.
-  if (event.detail === 0 && !afterPointer) emit({ type: "activate", node: idOf(el), ...state() });
+  if (event.detail === 0 && !afterPointer) emit({ type: "activate", node: idOf(el), ...state(el) });
   afterPointer = true;
   nextTask().then(() => (afterPointer = false));
 });
 
+const takesText = (el) =>
+  el.isContentEditable || el.localName === "textarea" || (el.localName === "input" && /^(textbox|searchbox|combobox|spinbutton)$/.test(roleOf(el)));
+
+function reportKey(field, key) {
+  reportShown();
+  lastField = null;
+  emit({ type: "key", node: idOf(field), value: key, ...state(field) });
+}
+
 let keyed = null;
+let beforeKey = "";
+const sendsInput = new WeakSet();
+
 listen("keydown", (event, el) => {
   if (!event.isTrusted || event.isComposing) return;
   afterPointer = false;
   const field = fieldOf(el);
-  if (NAVIGATION_KEYS.has(event.key)) {
+  if (NAVIGATION_KEYS.has(event.key) || (event.key === " " && !takesText(field))) {
     const multiline = field.localName === "textarea" || (field.isContentEditable && roleOf(field) === "textbox");
     const submits = event.key === "Enter" && (event.ctrlKey || event.metaKey);
-    if (multiline && !submits && !field.hasAttribute("aria-autocomplete")) return;
-    reportShown();
-    lastField = null;
-    emit({ type: "key", node: idOf(field), value: event.key, ...state() });
+    if (!multiline || submits || field.hasAttribute("aria-autocomplete")) reportKey(field, event.key);
   } else if (event.key.length === 1 && !event.ctrlKey && !event.metaKey) {
     keyed = field;
+    beforeKey = valueOf(field);
     // Some editors and masks take the key themselves and send no input event.
-    const takesText = field.isContentEditable || (isNativeField(field) && !isBox(field) && !field.matches('[type="submit"],[type="button"]'));
-    if (takesText) edited(field, { later: true });
+    if (takesText(field)) edited(field, { later: true });
   }
+});
+
+// A script types its next key before any timer has run.
+listen("keyup", (event, el) => {
+  const field = fieldOf(el);
+  if (!event.isTrusted || field !== keyed || field !== lastField) return;
+  if (TAG_KEYS.has(event.key) && beforeKey && !valueOf(field)) {
+    emit({ type: "input", node: idOf(field), value: beforeKey, typed: true });
+    reportKey(field, event.key);
+  } else if (!sendsInput.has(field) && valueOf(field) !== reported.get(field)) edited(field);
 });
 
 function edited(field, { later = false } = {}) {
   const report = (more) => {
     reported.set(field, valueOf(field));
-    const code = field.autocomplete === "one-time-code";
-    emit({ type: "input", node: idOf(field), value: code ? "" : valueOf(field), checked: checkedOf(field), typed: keyed === field, ...more });
+    const value = field.autocomplete === "one-time-code" ? "" : valueOf(field);
+    const typed = keyed === field;
+    const intercepted = typed && !sendsInput.has(field);
+    emit({ type: "input", node: idOf(field), value, checked: checkedOf(field), typed, intercepted, ...more });
   };
   if (field !== lastField) {
     reportShown();
     lastField = field;
-    report(state());
+    report(state(field));
   } else if (!later) report({});
-  if (later) setTimeout(() => field === lastField && valueOf(field) !== reported.get(field) && report({}));
+  const unheard = () => field === lastField && valueOf(field) !== reported.get(field);
+  // What a page makes of a value that it did report is no input; `reportShown` tells that.
+  if (later) setTimeout(() => unheard() && (field.isContentEditable || !sendsInput.has(field)) && report({}));
 }
 
 listen("beforeinput", (event, el) => event.isTrusted && edited(fieldOf(el), { later: true }));
@@ -153,10 +215,16 @@ listen("paste", (event, el) => event.isTrusted && (el.isContentEditable || isNat
 
 listen("input", (event, el) => {
   // Playwright sets selects, dates and files by script. Pages do too, but send no composed input event.
-  const scripted = event.composed && (el.localName === "select" || el.type === "file" || SET_DIRECTLY.has(el.type)) && isOperable(el);
+  const isSet = el.localName === "select" || el.type === "file" || SET_DIRECTLY.has(el.type);
+  const scripted = event.composed && isSet && isOperable(el);
   const field = fieldOf(el);
-  if ((event.isTrusted || scripted) && (isNativeField(field) || isEditor(field))) edited(field);
+  if (!(event.isTrusted || scripted) || !(isNativeField(field) || isEditor(field))) return;
+  sendsInput.add(field);
+  edited(field);
 });
+
+// The browser's own refusal of a form changes nothing on the page.
+listen("invalid", () => reportChanges([]));
 
 listen("focusout", () => setTimeout(reportShown));
 
@@ -178,6 +246,7 @@ showonce.rest = async () => {
   await loaded();
   await nextTask();
   reportShown();
+  lastField = kept = null;
   emit({ type: "rest", snapshot: snapshot(), glance: glance({ thorough: true }) });
 };
 

@@ -15,22 +15,30 @@ function describeControl(el, role) {
   return control;
 }
 
+function boxOf(el, left = scrollX, top = scrollY) {
+  const rect = el.getBoundingClientRect();
+  return [Math.round(rect.x + left), Math.round(rect.y + top), Math.round(rect.width), Math.round(rect.height)];
+}
+
 function snapshot() {
   const nodes = [];
   const left = scrollX, top = scrollY;
 
-  function visit(el, parent, shadow, parentDrawn) {
+  function visit(el, parent, shadow, parentDrawn, folded) {
     const tag = el.localName;
     const role = roleOf(el);
     let flags = shadow ? SHADOW : 0;
     let box = null;
     const style = getComputedStyle(el);
     const display = style.display;
-    const drawn = el.checkVisibility({ visibilityProperty: true }) || (parentDrawn && display === "contents");
+    const drawn = hasBox(el) || (parentDrawn && display === "contents");
     if (!display.startsWith("inline") && display !== "contents" || tag === "br") flags |= BLOCK;
     if (drawn) {
-      const rect = el.getBoundingClientRect();
-      box = [Math.round(rect.x + left), Math.round(rect.y + top), Math.round(rect.width), Math.round(rect.height)];
+      box = boxOf(el, left, top);
+      // What a wrapper of no height cuts off still reports its full size.
+      folded &&= style.position !== "fixed" && (style.position !== "absolute" || folded.contains(el.offsetParent)) && folded;
+      if (folded) box[3] = 0;
+      else if (box[3] <= 2 && style.overflowY !== "visible" && parent >= 0 && tag !== "body") folded = el;
       if (style.cursor === "pointer") flags |= CLICKABLE;
       if (style.overflowY !== "visible" && el.scrollHeight > el.clientHeight + 4) flags |= SCROLLS;
     }
@@ -60,7 +68,7 @@ function snapshot() {
           else node[4] += child.data;
         } else if (child.nodeType === Node.ELEMENT_NODE && !UNSEEN_TAGS.has(child.localName)) {
           if (tag !== "svg" || child.localName === "title" || child.textContent) {
-            last = visit(child, index, shadow || scope !== el, drawn);
+            last = visit(child, index, shadow || scope !== el, drawn, folded);
           }
         }
       }
@@ -68,7 +76,7 @@ function snapshot() {
     return node;
   }
 
-  if (document.documentElement) visit(document.documentElement, -1, false, true);
+  if (document.documentElement) visit(document.documentElement, -1, false, true, null);
   const focus = focused();
   return {
     id: DOCUMENT,
