@@ -11,11 +11,16 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
+import showonce
 from showonce.browser.launch import browsers
 from showonce.page.records import describe_field, find_field, find_records, propose_lists, read
 from tests.support.snapshots import nodes_at, snapshot_of
 
 DATA = Path(__file__).parent.parent / "../shared/data/records"
+
+
+def attribute_of(field):
+    return field["read"][1:] if field["read"].startswith("@") else None
 
 
 def fault(entry, snapshot, elements, number, *, picks=None):
@@ -29,7 +34,7 @@ def fault(entry, snapshot, elements, number, *, picks=None):
         return f"{len(records)} records of {entry['count']}"
     for name, node in shown.items():
         truth = entry["fields"][name]
-        attribute = truth["read"][1:] if truth["read"].startswith("@") else None
+        attribute = attribute_of(truth)
         try:
             path = describe_field(records, records[number], node)
         except ValueError:
@@ -108,6 +113,44 @@ def read_all(snapshot, shape, paths):
     return [(record.key, [read(find_field(record, path), None) for path in paths]) for record in records]
 
 
+async def taught_fault(page, url, entry, *, manner):
+    """What goes wrong when a record's fields are picked through the public API and the program is run."""
+    fields = entry["fields"]
+    full = trials({name: field["elements"] for name, field in fields.items()}, entry["count"])
+    first = full["first record"][0]
+    shown = [first, *([first + 1] if manner == "two records" and first + 1 < entry["count"] else ())]
+    await page.goto(url)
+    async with showonce.teach(page=page) as demo:
+        for number in shown:
+            present = [name for name, field in fields.items() if field["elements"][number]]
+            for name in present:
+                every = manner == "every on all" or (manner == "every on the first" and name == present[0])
+                element = page.locator(fields[name]["elements"][number])
+                await demo.pick(element, name, attribute_of(fields[name]), every=every)
+        program = await demo.finish()
+    await page.goto(url)
+    result = await showonce.run(program, page=page)
+    if not result.ok or len(result.records) != entry["count"]:
+        return f"{len(result.records)} records of {entry['count']} {' '.join(result.problems)}"
+    for name in result.records[0]:
+        if [record[name] for record in result.records] != [value or "" for value in fields[name]["values"]]:
+            return f"{name} differs"
+    return None
+
+
+async def report_taught(page, folder, entries):
+    for manner in ("every on the first", "every on all", "two records"):
+        right = 0
+        for entry in entries:
+            problem = await taught_fault(
+                page, (folder / entry["page"]).resolve().as_uri(), entry, manner=manner
+            )
+            right += problem is None
+            if problem:
+                print(f"{entry['id']}, {manner}: {problem}")
+        print(f"taught and run, {manner}: {right} of {len(entries)} pages exact")
+
+
 async def main(folder):
     pages = []
     async with browsers(headless=True) as source:
@@ -118,6 +161,7 @@ async def main(folder):
             fields = entry["fields"].items()
             elements = {name: await nodes_at(page, snapshot, field["elements"]) for name, field in fields}
             pages.append((entry, snapshot, elements))
+        await report_taught(page, folder, [entry for entry, _, _ in pages])
         report(pages)
         await report_speed(page)
 

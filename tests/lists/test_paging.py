@@ -101,7 +101,7 @@ async def test_a_stated_total_that_is_not_reached_is_no_success(job, site):
     result = await job.run()
 
     assert (result.ok, len(result.records)) == (False, 10)
-    assert "there are 12 items, but only 10" in result.problems[0]
+    assert "has 12 records, but only 10" in result.problems[0]
 
 
 @pytest.mark.parametrize("idiom", ["load more", "endless"])

@@ -147,7 +147,7 @@ class Walk:
             return None
         if not all_pages and find_pager(self.view.snapshot) is not None:
             return None
-        return f"The page says that there are {self.total:,} {self._listed.name}, but only {self.count:,} were found."
+        return f"The page says that its list has {self.total:,} records, but only {self.count:,} were found."
 
     async def come_back(self, item: Item) -> None:
         """Return to the list after an item's steps, which may have ended anywhere."""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from showonce.learn.arrays import Repeat
 from showonce.learn.book import Book
 from showonce.learn.keys import Keys
-from showonce.learn.loops.model import Loop, flat, records_in, same_item
+from showonce.learn.loops.model import Loop, Part, flat, loops_in, records_in, same_item
 from showonce.learn.moves import ENTERING, Move
 from showonce.page.finding import Query, find
 from showonce.page.records import describe_value, field_text, find_field
@@ -45,9 +45,20 @@ def write_loop(writer: "Writer", loop: Loop) -> s.Step:
     where = s.Where(field=loop.where.name, equals=writer.text(loop.where.text)) if loop.where else None
     # What only this item says must not end up in a target or in an expected message.
     aimer = replace(writer.aimer, secrets=writer.aimer.secrets | _own_texts(loop))
-    steps = replace(writer, aimer=aimer, in_loop=True, searched=Keys(), filled=[]).write(loop.body)
+    steps = replace(writer, aimer=aimer, in_loop=True, searched=Keys(), filled=[]).write(
+        _without_way_back(loop)
+    )
     writer.filled = [] if loop.commits else [move for move in flat(loop.body) if move.verb in ENTERING]
     return s.ForEach(for_each=loop.name, where=where, pages="all" if loop.pages else "this", steps=steps)
+
+
+def _without_way_back(loop: Loop) -> list[Part]:
+    """After a save or an inner loop, Back leads somewhere else each time. The loop returns by itself."""
+    body = list(loop.body)
+    wanders = loop.commits or any(inner.outer is None for inner in loops_in(body))
+    while wanders and isinstance(body[-1], Move) and body[-1].verb == "back":
+        body.pop()
+    return body
 
 
 def _enter(book: Book, listing: Listing, loop: Loop) -> str:

@@ -10,12 +10,13 @@
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from showonce.learn.loops import intent
 from showonce.learn.loops.extent import first_pass_length
-from showonce.learn.loops.model import Loop, Part, flat, loops_in, picks_every, same_item
-from showonce.learn.loops.proposing import is_inner_list, lists_of, picked_together
+from showonce.learn.loops.model import Loop, Part, flat, loops_in, name_of, picks_every, same_item
+from showonce.learn.loops.proposing import inner_list, lists_of, picked_together
 from showonce.learn.loops.replay import LEAVING, Replay, looks_alike, repeats
 from showonce.learn.loops.turning import brings_more, is_pager, pager_of
 from showonce.learn.moves import ENTERING, Move
@@ -69,13 +70,13 @@ class Folder:
         inside = outer if outer and outer.listed(first) else None
         picks = picked_together(moves)
         asked = next(filter(picks_every, picks), None)
-        if asked and inside and (asked is not first or not is_inner_list(asked, inside)):
-            asked = None
+        inner = self._inner_list(first, inside) if inside and asked is first else None
+        asked = None if inside and inner is None else asked
         later = [at for at, move in enumerate(moves) if at and _may_repeat(first, move)]
         if not asked and not (later and self._may_be_meant(moves[: later[-1]])):
             return None
         lists = lists_of(asked or first, picks, inside, filtered=self._was_filtered(first))
-        shapes = (proposal.shape for proposal in lists[:_MOST_PROPOSALS])
+        shapes = chain([inner] if inner else (), (proposal.shape for proposal in lists[:_MOST_PROPOSALS]))
         holding = (shape for shape in shapes if self._holds(Loop(first, shape, inside), asked))
         best: tuple[int, ListShape, int] | None = None
         for shape, end in self._windows(moves, holding, inside, later, asked=asked is not None):
@@ -87,11 +88,16 @@ class Folder:
         # Each try leaves its own paths on the moves.
         return best and self._tried(Loop(first, best[1], inside), moves, best[2], asked=asked is not None)
 
+    def _inner_list(self, pick: Move, outer: Loop) -> ListShape | None:
+        picks = picked_together(self._all[self._all.index(pick) :])
+        picks += (move for move in self._before(pick) if move.verb == "pick" and move.id >= outer.first.id)
+        return inner_list(pick, outer, [move for move in picks if name_of(move) != name_of(pick)])
+
     def _may_be_meant(self, moves: Sequence[Move]) -> bool:
         """A quick test, since proposing lists for every click of an entry job would be slow."""
         if moves[0].verb == "check" and not self._has_rows:
             return True
-        return any(move.verb == "pick" or move.commits or move.last.download is not None for move in moves)
+        return any(move.verb == "pick" or _writes(move) or move.last.download is not None for move in moves)
 
     @staticmethod
     def _holds(loop: Loop, asked: Move | None) -> bool:
@@ -126,7 +132,12 @@ class Folder:
         replay.follow(loop)
         for one in loops_in([loop]):
             one.passes = [shown for shown in replay.passes if shown.loop is one] or one.passes
+        overlooked = _overlooked_commits(replay)
+        for move in overlooked:
+            move.commits = True
         if not loop.passes or not (asked or self._is_meant(loop)):
+            for move in overlooked:
+                move.commits = False
             return None
         loop.where = loop.where or intent.offered_action(loop)
         for turned, click in replay.turns:
@@ -154,6 +165,16 @@ class Folder:
         document = move.last.event.document
         earlier = (one for one in self._before(move) if one.node and one.last.event.document == document)
         return any(one.verb in ENTERING or (one.verb == "click" and _hid_something(one)) for one in earlier)
+
+
+def _writes(move: Move) -> bool:
+    return move.commits or any(request.writes for request in move.requests)
+
+
+def _overlooked_commits(replay: Replay) -> list[Move]:
+    """Seen without its loop, a save that is made again later looks like a step on the way to that one."""
+    saving = (alike for alike in replay.repeated.values() if any(move.commits for move in alike))
+    return [move for alike in saving for move in alike if _writes(move) and not move.commits]
 
 
 def _hid_something(click: Move) -> bool:

@@ -1,14 +1,16 @@
 """Which lists a move may belong to, given the moves around it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from showonce.learn.loops.model import Loop, name_of, picks_every, records_in
 from showonce.learn.moves import Move
 from showonce.page.records import Proposal, Record, propose_lists
 from showonce.page.records.likeness import sample
+from showonce.page.records.proposing import is_marked_as_item
 from showonce.page.records.tables import is_cell
 from showonce.page.snapshot import Node
+from showonce.program.lists import ListShape
 
 # A list that a further pick widens may lose a few odd records, but not this share of them.
 _KEPT_RECORDS = 0.8
@@ -76,24 +78,50 @@ def _is_wider(wider: Proposal, narrow: Proposal, lead: Move, pick: Move) -> bool
     return asked_again and len(wider.records) > 1 and pick.id > lead.id
 
 
-def is_inner_list(pick: Move, outer: Loop) -> bool:
-    """Whether `every` on a later pick means a list inside the item, rather than the same list again."""
-    inner = proposals(pick, outer)
-    if not inner or is_cell(inner[0].records[0].nodes[0]):
-        return False
-    shape = inner[0].shape
-    others = sample(outer.siblings, _RECORDS_COMPARED)
-    counts = {len(inner[0].records), *(len(records_in(outer.first.snapshot, shape, one)) for one in others)}
-    if max(counts) < 2 or _holds_a_field(inner[0], pick, outer):
-        return False
+def inner_list(pick: Move, outer: Loop, fields: Sequence[Move]) -> ListShape | None:
+    """The list inside the item that `every` on a later pick means. None if it means the outer list again.
+
+    `fields` are the item's picks under other names.
+    """
+    own = outer.record_of(pick)
+    assert own is not None
+    others = sample(own.listing.records, _RECORDS_COMPARED)
+    for shape in _inner_shapes(pick, outer, others):
+        lists = [records_in(pick.snapshot, shape, one) for one in (own, *others)]
+        counts = {len(records) for records in lists} - {0}
+        picked = next((record for record in lists[0] if record.holds(pick.element)), None)
+        if picked is None or max(counts) < 2 or _are_fields(lists, picked, pick, fields):
+            continue
+        is_a_list = len(counts) > 1 or is_marked_as_item(picked.nodes[0]) or not _proposes(pick, own)
+        return shape if is_a_list else None
+    return None
+
+
+def _are_fields(lists: Sequence[list[Record]], picked: Record, pick: Move, fields: Sequence[Move]) -> bool:
+    """True of cells, of an old price beside a new one, and of look-alikes picked under several names."""
+    classes = [set(record.nodes[0].classes) for records in lists for record in records]
+    if is_cell(picked.nodes[0]) or (any(classes) and not set.intersection(*classes)):
+        return True
+    for field in fields:
+        node = pick.snapshot.get(field.element.id)
+        holder = next((record for record in lists[0] if node and record.holds(node)), None)
+        if holder and (holder != picked or field.id < pick.id):
+            return True
+    return False
+
+
+def _inner_shapes(pick: Move, outer: Loop, others: Sequence[Record]) -> Iterator[ListShape]:
+    """Where the shown item has only one of them, another item shows what their list looks like."""
+    yield from (proposal.shape for proposal in proposals(pick, outer))
+    kind = pick.element.tag, pick.element.classes
+    for other in others:
+        alike = [node for root in other.nodes for node in root.subtree() if (node.tag, node.classes) == kind]
+        if len(alike) > 1 and pick.element.classes:
+            yield from (one.shape for one in propose_lists(pick.snapshot, alike[:1], scope=other.nodes)[:1])
+            return
+
+
+def _proposes(pick: Move, record: Record) -> bool:
+    """Whether the pick by itself leads to this record."""
     alone = proposals(pick)
-    same_again = bool(alone) and _own_record(alone[0], pick).nodes[0].holds(
-        (outer.record_of(pick) or outer.item).nodes[0]
-    )
-    return not same_again or len(counts - {0}) > 1
-
-
-def _holds_a_field(inner: Proposal, pick: Move, outer: Loop) -> bool:
-    """Look-alikes of which one was picked under another name are fields."""
-    first = pick.snapshot.get(outer.first.element.id)
-    return first is not None and any(record.holds(first) for record in inner.records)
+    return bool(alone) and _own_record(alone[0], pick).holds(record.nodes[0])

@@ -52,6 +52,8 @@ class Replay:
     passes: list[Pass] = field(default_factory=list)
     turns: list[tuple[Loop, Move]] = field(default_factory=list)
     """The clicks that turned a page."""
+    repeated: dict[Move, list[Move]] = field(default_factory=dict)
+    """For each move of a body, those that it reproduced."""
     due: list[Due] = field(default_factory=list)
     """If the moves ran out inside the loop, what could come next, innermost first."""
 
@@ -82,11 +84,11 @@ class Replay:
             return False
         if outer is None:
             return True
-        around = outer.loop.listed(move)
         if loop.outer:
+            around = loop.outer.record_of(move)
             return around is not None and same_item(outer.record, around)
         # The lists of two levels can be built alike.
-        return around is None or outer.loop.listed(loop.first) is not None
+        return outer.loop.listed(move) is None or outer.loop.listed(loop.first) is not None
 
     def _turns(self, loop: Loop, move: Move) -> bool:
         if is_pager(loop, move):
@@ -118,6 +120,7 @@ class Replay:
                 return this
             elif move is part or self._continues(this, part, move):
                 this.moves.append(move)
+                self.repeated.setdefault(part, []).append(move)
                 self.at += 1
             elif part.verb not in LEAVING and not (part.verb == "pick" and this.moves):
                 # A field that this item lacks is not picked, and there is more than one way back.

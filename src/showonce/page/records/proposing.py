@@ -114,7 +114,7 @@ class _Search:
 
     def _options_at(self, root: Node, *, reopened: bool = False) -> Iterator[Option]:
         for candidate in candidates_at(root, self.tops, self.include, self.builds, self.tables, self._groups):
-            if len(candidate.members) == 1 and not _could_stand_alone(root):
+            if len(candidate.members) == 1 and not is_marked_as_item(root):
                 continue
             unwanted = [m for m in candidate.members if m is not root and any(map(m.holds, self.exclude))]
             fields = item_fields(candidate.container, candidate.members, candidate.others)
@@ -204,7 +204,7 @@ class _Search:
         return shape.model_copy(update={**place, "columns": columns, "in_frame": in_frame})
 
 
-def _could_stand_alone(root: Node) -> bool:
+def is_marked_as_item(root: Node) -> bool:
     """Whether the markup says that this is an item, though nothing like it stands beside it."""
     if is_row(root) or root.tag in ("li", "article", "dt") or root.role in ("listitem", "article", "option"):
         return True

@@ -36,6 +36,7 @@ _DOUBT = re.compile(
     r"selected|select|cart|basket|bag|new|unread|deleted|added|updated|changed)\b|[~>]",
     re.IGNORECASE,
 )
+_YEAR = re.compile(r"(?:1[89]|20)\d\d")
 _PAGES = re.compile(r"\b(?:pages?|seiten?|páginas?)\W*$", re.IGNORECASE)
 
 
@@ -144,6 +145,9 @@ def _loose_counts(statements: list[str], records: Sequence[Record]) -> set[int]:
     for text in statements:
         for found in [] if _DOUBT.search(text) else _COUNTED.finditer(text):
             nouns = [noun.lower() for noun in found.groups()[1:] if noun]
+            # "2002 Asian Games" and "2024 results" are titles.
+            if _YEAR.fullmatch(found[1]) and (found[1] in subject or not found[2].islower()):
+                continue
             named = nouns[-1].endswith("s") and _singular(nouns[-1]) in subjects and nouns[-1] != "pages"
             # "134 results for shoes" is a total; "12 invoices are overdue" is not.
             ends = not re.search(r"\w", text[found.end() :])
