@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from showonce.runner.results import Result
 
 __all__ = [
-    "BadInput", "Demonstration", "Program", "Result", "ShowonceError", "load", "read_rows", "run", "settle", "teach",
-    "unsettled",
+    "BadInput", "Demonstration", "Program", "Result", "ShowonceError", "load", "read_rows", "run",
+    "settle", "teach", "unsettled",
 ]  # fmt: skip
 
 # Imported on first use, so that `showonce --help` does not wait for a browser library.

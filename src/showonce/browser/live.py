@@ -138,6 +138,7 @@ class LiveSurface:
 
     def forget(self) -> None:
         self.requests, self.dialogs, self._downloads = [], [], []
+        self._windows.traffic.chatter.step_begins()
 
     def use_window(self, depth: int) -> bool:
         found = [window for window in self._windows.open if window.depth == depth]

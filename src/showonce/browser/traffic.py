@@ -7,6 +7,7 @@ from urllib.parse import urljoin
 
 from playwright import async_api as playwright
 
+from showonce.browser.chatter import Chatter
 from showonce.browser.signal import Signal
 from showonce.page.request import Request
 
@@ -32,7 +33,7 @@ class Traffic:
         self._report = report
         self._bodies = bodies
         self._open: dict[playwright.Request, Request] = {}
-        self._background: set[str] = set()
+        self.chatter = Chatter()
         self._listeners: dict[str, Callable[..., None]] = {
             "request": self._started,
             "response": self._answered,
@@ -53,9 +54,14 @@ class Traffic:
         with suppress(playwright.Error):
             if not self._ours(sent.frame.page):
                 return
-        request = Request(sent.method, sent.url, loads_page=sent.resource_type == "document")
-        if self._bodies and request.writes:
-            request.body = (sent.post_data_buffer or b"")[:_KEPT_BODY_BYTES].decode(errors="replace")
+        request = Request(
+            sent.method, sent.url, loads_page=sent.resource_type == "document", began=time.monotonic()
+        )
+        body = (request.writes and sent.post_data_buffer) or b""
+        if self.chatter.is_heartbeat(request, len(body)) and not self._bodies:
+            return
+        if self._bodies:
+            request.body = body[:_KEPT_BODY_BYTES].decode(errors="replace")
         self._open[sent] = request
         self._report(request)
         self._signal.notify()
@@ -74,6 +80,7 @@ class Traffic:
         if request := self._open.pop(sent, None):
             if not request.status:
                 request.failure = sent.failure or "no reply"
+            self.chatter.ended(request, lasted_s=time.monotonic() - request.began)
             self._signal.notify()
 
     def page_left(self) -> None:
@@ -81,7 +88,7 @@ class Traffic:
         self._open = {sent: request for sent, request in self._open.items() if request.loads_page}
 
     def _awaited(self) -> list[Request]:
-        return [request for request in self._open.values() if request.endpoint not in self._background]
+        return [request for request in self._open.values() if request.endpoint not in self.chatter.long_polls]
 
     async def quiet(self, timeout_s: float) -> None:
         """Wait for open requests, and for those that their replies set off.
@@ -94,7 +101,7 @@ class Traffic:
                 lambda: all(request.status for request in self._awaited()), deadline - time.monotonic()
             )
             if not answered:
-                self._background.update(r.endpoint for r in self._awaited() if not r.loads_page)
+                self.chatter.long_polls.update(r.endpoint for r in self._awaited() if not r.loads_page)
                 return
             if all(request.loads_page for request in self._awaited()):
                 return

@@ -1,10 +1,10 @@
 """Clicks, key presses and drags, and the commit that any step may be."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 from urllib.parse import quote, urljoin, urlsplit
 
-from showonce.engine.finder import Finder, part_query
+from showonce.engine.finder import Finder
 from showonce.engine.form import Form
 from showonce.engine.inputs import Inputs
 from showonce.engine.journal import Journal
@@ -14,11 +14,15 @@ from showonce.engine.patience import Pace, asked_pause_s
 from showonce.engine.stops import Failed, HumanNeeded, Rejected, SignedOut, Throttled, Uncertain
 from showonce.engine.surface import Op, Report, SurfaceError
 from showonce.page.finding import Query
+from showonce.page.request import Request, same_site
+from showonce.program.model import NO_TARGET
 from showonce.program.steps import Aimed, Drag, Press, Sign
+from showonce.program.template import slots
 
 # A site that still refuses after this many pauses, or asks for a longer one, wants us gone for now.
 MOST_PAUSES = 5
 LONGEST_PAUSE_S = 300
+_NOT_FOUND = (404, 410)
 
 Send = Callable[[], Awaitable[bool]]
 """Sends what has been prepared. False if the page moved and nothing was sent."""
@@ -32,17 +36,20 @@ class Actions:
         self._judge = judge
         self._pace = pace
         self._declined: list[str] = []
+        self.may_not_exist = False
+        """The next step looks whether there is such a record, so "not found" is an answer."""
 
     def answer_dialogs(self, step: Aimed | None, inputs: Inputs) -> None:
         """Only the question that was answered while teaching is answered again. Any other is declined."""
-        taught = step.dialog if step else None
+        taught = step.dialogs if step else []
         self._declined = []
 
         def answer(kind: str, message: str) -> bool | str:
             if kind in ("alert", "beforeunload"):
                 return True
-            if taught and Message(taught.says, inputs, loose=True).is_whole(message):
-                return taught.answer == "ok" and (inputs.render(taught.text) if taught.text else True)
+            for dialog in taught:
+                if Message(dialog.says, inputs, loose=True).is_whole(message):
+                    return dialog.answer == "ok" and (inputs.render(dialog.text) if dialog.text else True)
             self._declined.append(message)
             return False
 
@@ -71,16 +78,14 @@ class Actions:
         """Wait for what a step has asked the site for, and ask again if the site wants a pause first."""
         for attempt in range(MOST_PAUSES + 1):
             await self._surface.settle()
-            requests = self._surface.requests
-            refused = next((r for r in reversed(requests) if asked_pause_s(r) is not None), None)
+            ours = [
+                r
+                for r in reversed(self._surface.requests)
+                if same_site(r.url, self._surface.url) or r.loads_page
+            ]
+            refused = next((request for request in ours if asked_pause_s(request) is not None), None)
             if refused is None:
-                page = next(
-                    (r for r in reversed(requests) if r.loads_page and r.url == self._surface.url), None
-                )
-                if page and (page.status >= 500 or page.status in (404, 410)):
-                    raise Failed(f"{page.url} answered with error {page.status}.")
-                if self._surface.url.startswith("chrome-error:"):
-                    raise Failed("The page did not load.")
+                self._check_page(ours)
                 return
             pause_s = (asked_pause_s(refused) or 0) * (1 if refused.retry_after else 2**attempt)
             reloads = refused.loads_page and not refused.writes
@@ -90,6 +95,16 @@ class Actions:
             await self._pace.turn()
             self._surface.forget()
             await (self._surface.go(refused.url) if reloads or again is None else again())
+
+    def _check_page(self, latest_first: Sequence[Request]) -> None:
+        url = self._surface.url.partition("#")[0]
+        if url.startswith("chrome-error:"):
+            raise Failed("The page did not load.")
+        status = next(
+            (request.status for request in latest_first if request.loads_page and request.url == url), 0
+        )
+        if status >= 500 or (status in _NOT_FOUND and not self.may_not_exist):
+            raise Failed(f"{url} answered with error {status}.")
 
     async def prepare(self, step: Aimed, query: Query, inputs: Inputs, *, from_row: bool) -> Send:
         """Find the target, with the form read back if this step leaves it."""
@@ -102,9 +117,12 @@ class Actions:
             blur = step.commits or query.target.role == "button"
             at = finder.quick(query)
             report = await self._form.read_back(at and Op(op.do, at), leave=blur)
+            patience = finder.patience()
             while report is None:
                 found = await finder.work(query, op, from_row=from_row, strict=step.commits)
                 report = await self._form.read_back(Op(op.do, found.id), leave=blur)
+                if report is None and patience.over:
+                    raise Failed(f'"{query.words}" kept being replaced or covered.')
         else:
             report = await finder.work(query, op, from_row=from_row)
         finder.before_click = surface.marked if leaves and not step.commits else None
@@ -114,11 +132,8 @@ class Actions:
             if isinstance(step, Press):
                 await surface.press(step.press)
             elif isinstance(step, Drag):
-                place = part_query(query.target.parts["to"]) if "to" in query.target.parts else None
-                onto = Query(
-                    "drag", inputs.render(step.to), None, place.target if place else type(query.target)()
-                )
-                await finder.node(onto, from_row="{" in step.to)
+                onto = Query("drag", inputs.render(step.to), None, query.target.parts.get("to", NO_TARGET))
+                await finder.node(onto, from_row=bool(slots(step.to)))
                 await surface.drag(aimed, lambda: finder.work(onto, Op("aim", 0)))
             else:
                 return await surface.click([aimed])

@@ -9,14 +9,15 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from showonce.engine.outcome import asks_for_a_human, complaints
+from showonce.engine.outcome import asks_for_a_human
 from showonce.engine.patience import CALM_S, STILL_S, Patience
+from showonce.engine.scrolling import Scroller
 from showonce.engine.stops import Failed, HumanNeeded, Parked, Rejected, SignedOut, Stop
 from showonce.engine.surface import Op, Report, Surface
 from showonce.page import wording
 from showonce.page.describing import describe
 from showonce.page.finding import Locator, Query, find, find_group, locator, locator_like
-from showonce.page.glance import Glance
+from showonce.page.glance import Glance, complaints
 from showonce.page.healing import heal
 from showonce.page.records import Record, find_field
 from showonce.page.sections import titles
@@ -113,6 +114,7 @@ class Finder:
         """The one element that fits. A target `from_row` is never healed; a `strict` one only when sure."""
         patience = self.patience()
         hovered: set[int] = set()
+        scroller = Scroller(self.surface)
         tried_healing = False
         while True:
             there = self.surface.use_window(query.target.window)
@@ -123,6 +125,9 @@ class Finder:
                 return found[0]
             if not found:
                 self.check_sign_in(snapshot, quiet=patience.quiet_for(CALM_S))
+                if await scroller.towards(snapshot, query.target):
+                    patience = self.patience()
+                    continue
                 helped = await self._hover_towards(snapshot, query, hovered) or await self._dismiss(snapshot)
                 if helped and not patience.over:
                     continue
@@ -168,7 +173,7 @@ class Finder:
         words, section, found = describe(winner, snapshot, private=lambda text: False)
         place = {
             name: getattr(found, name)
-            for name in ("role", "name", "tag", "attributes", "classes", "twins", "nth", "shadow")
+            for name in ("role", "name", "tag", "attributes", "classes", "twins", "nth", "shadow", "labelled")
         }
         healed = Query(query.verb, words, section, target.model_copy(update=place))
         self._healed[id(target), query.words] = (

@@ -7,12 +7,12 @@ from datetime import datetime
 
 from showonce.engine.stops import Failed, Parked, Undecided
 from showonce.program import english
-from showonce.program.steps import Check, Entering, Secret
+from showonce.program.steps import Check, Condition, Entering, Secret
 from showonce.program.template import TODAY, WORD_RANGE, Filter, Slot, parse, slots
 from showonce.values.conventions import DateOrder, DecimalMark
 from showonce.values.dates import format_date, parse_date, parse_time
 from showonce.values.numbers import format_number, parse_number
-from showonce.values.text import fold
+from showonce.values.text import fold, without_punctuation
 from showonce.values.truth import as_yes_no
 
 
@@ -63,6 +63,8 @@ class Inputs:
                 if number is None:
                     raise Failed(f'{name} is "{text}", which is not a valid number. Correct the cell.')
                 return format_number(number, how.argument)
+            case "plain":
+                return without_punctuation(text)
             case "title":
                 return re.sub(r"[^\W\d_]+(?:['’][^\W\d_](?!\w))?", lambda word: word[0].capitalize(), text)
         return text.upper() if how.kind == "upper" else text.lower()
@@ -99,6 +101,10 @@ class Inputs:
         used = slots(template)
         return bool(used) and not any(self.cell(slot.name) for slot in used)
 
+    def meets(self, test: Condition) -> bool:
+        value = fold(self.render(test.value or ""))
+        return value == fold(test.equals) if test.equals is not None else value != fold(test.differs or "")
+
     def _meaning(self, step: Entering, template: str) -> str | None:
         if self.is_blank(template):
             return None
@@ -109,7 +115,8 @@ class Inputs:
                 text = known[fold(text)]
             elif fold(text) not in map(fold, known.values()):
                 raise Undecided(
-                    f'{english.value(template)} is "{text}", and no shown row says what that means for {step.words}.',
+                    f'{english.value(template)} is "{text}", '
+                    f"and no shown row says what that means for {step.words}.",
                     step=step,
                     options={},
                     code=text,

@@ -50,6 +50,8 @@ class Interpreter:
         self.overwritten: dict[str, str] = {}
         """What the fields of an opened record held before this row changed them."""
         self._opened_record = False
+        self._named: set[str] = set()
+        """The columns that have said what to click in this row."""
         self.view: Snapshot | None = None
         """The last snapshot, for as long as no step has acted."""
         self._turn: Turn
@@ -59,6 +61,7 @@ class Interpreter:
         """Do the steps from index `first` on. Raises a `Stop` if they cannot all be done."""
         self.overwritten, self._opened_record, self.view, self.top = {}, False, None, steps
         self.finder.before_click = None
+        self._named.clear()
         turn = Turn(inputs, journal, journal.emit)
         await self.block(steps, turn, first=first)
         if self.form.held:
@@ -96,6 +99,7 @@ class Interpreter:
             turn.inputs.values |= values
             return len(alike)
         view, self.view = self.view, None
+        self.actions.may_not_exist = any(isinstance(later, s.If) for later in steps[index + 1 : index + 2])
         match step:
             case s.Entering() if not step.commits:
                 await self._enter([one for one in alike if isinstance(one, s.Entering)], turn)
@@ -155,7 +159,7 @@ class Interpreter:
 
     async def _enter(self, steps: Sequence[s.Entering], turn: Turn) -> None:
         entries = [entry for step in steps if (entry := self._entry(step, turn.inputs))]
-        self.actions.answer_dialogs(next((step for step in steps if step.dialog), None), turn.inputs)
+        self.actions.answer_dialogs(next((step for step in steps if step.dialogs), None), turn.inputs)
         await self.form.enter(entries)
         for entry in entries if self._opened_record else ():
             if entry.before and entry.before != entry.value and not entry.query.target.secret:
@@ -167,8 +171,14 @@ class Interpreter:
         target, inputs = self.program.target_of(step), turn.inputs
         if isinstance(step, s.Entering) and inputs.value_of(step) is None:
             return
-        if inputs.is_blank(step.words) and not (target.loads or step.commits):
+        naming = {slot.name for slot in slots(step.words)}
+        # "{Product}, {Size}" adds nothing once the product is open, for a row without a size.
+        adds_nothing = (
+            naming & self._named and naming - self._named and not any(map(inputs.cell, naming - self._named))
+        )
+        if not step.commits and (adds_nothing or (inputs.is_blank(step.words) and not target.loads)):
             return
+        self._named |= naming
         query, from_row = self.lookups.query(step, inputs)
         self.actions.answer_dialogs(step, inputs)
 

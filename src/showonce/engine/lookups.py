@@ -7,10 +7,10 @@ from showonce.engine.entries import Entry
 from showonce.engine.finder import Finder
 from showonce.engine.inputs import Inputs
 from showonce.engine.messages import Message
-from showonce.engine.outcome import address_of
 from showonce.engine.patience import CALM_S, STILL_S
 from showonce.engine.stops import Failed, Parked
 from showonce.page.finding import Query
+from showonce.page.request import address_of
 from showonce.page.states import is_busy
 from showonce.program import english
 from showonce.program import steps as s
@@ -55,6 +55,8 @@ class Lookups:
                 raise Failed(f"The page does not show {english.expectation(step.expect)}.")
 
     async def verify(self, step: s.Verify, inputs: Inputs) -> None:
+        if inputs.is_blank(step.verify):
+            return
         wanted = inputs.render(step.verify)
         patience = self._finder.patience()
         while True:
@@ -75,12 +77,8 @@ class Lookups:
 
     async def holds(self, test: s.Condition, inputs: Inputs) -> bool:
         if test.shows is None:
-            value = fold(inputs.render(test.value or ""))
-            return (
-                value == fold(test.equals) if test.equals is not None else value != fold(test.differs or "")
-            )
-        key = test.target or (f"{test.shows} in {test.section}" if test.section else test.shows)
-        query, _ = self._query("click", test.shows, test.section, key, inputs)
+            return inputs.meets(test)
+        query, _ = self.query(test.probe(), inputs)
         # Deciding too early that a record is missing would create it a second time. A page that the
         # server has just drawn is complete; one that draws itself may not have begun to search.
         drawn_by_server = bool(self._surface.requests) and all(r.loads_page for r in self._surface.requests)

@@ -59,6 +59,9 @@ class Message:
             return False
         before = re.split(r"[.!?]\s", text[: found.start()])[-1]
         after = "" if found[0].endswith((".", "!")) else re.split(r"[.!?]\s", text[found.end() :])[0]
+        # "0 rows changed" is not what "1 row changed" was.
+        if "0" in found.groups():
+            return False
         rest = " ".join([before, *found.groups(), after])
         return all(word in self._cells for word in wording.TROUBLE.findall(rest))
 

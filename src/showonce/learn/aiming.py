@@ -8,20 +8,22 @@ from typing import NamedTuple
 from showonce.learn import explanations as ex
 from showonce.learn.explanations import Row
 from showonce.learn.moves import Move
+from showonce.learn.naming import labelled_target
 from showonce.learn.table import Table
-from showonce.page.counters import counter_of
 from showonce.page.describing import describe
 from showonce.page.finding import group_name, group_of, reading
-from showonce.page.sections import caption, is_field, shape
+from showonce.page.sections import is_field, shape
 from showonce.page.snapshot import Node, Snapshot, common_ancestor
 from showonce.program.targets import Target
 from showonce.program.template import Slot, literal
+from showonce.trace.trace import redact
 from showonce.values.text import fold
 from showonce.values.truth import as_yes_no
 
 _KEY_VARIETY = 0.7
 _LARGEST_RECORD = 80
 _LONGEST_WORDS = 80
+_PAGES = ("html", "body", "main")
 
 
 class Aim(NamedTuple):
@@ -42,41 +44,31 @@ class Aimer:
     def private(self, text: str) -> bool:
         folded = fold(text)
         cells = (fold(cell) for cell in self.row.cells.values() if len(cell) > 2 and as_yes_no(cell) is None)
-        return any(
+        holds_cell = any(
             re.search(rf"(?<!\w){re.escape(cell)}(?!\w)", folded) for cell in cells if cell in folded
-        ) or any(secret in text for secret in self.secrets)
+        )
+        return holds_cell or redact(text, self.secrets) != text
 
     def _is_key(self, column: str) -> bool:
         """Whether a cell of this column can be what tells one element from another."""
         return column not in self.entered or self.table.variety(column) >= _KEY_VARIETY
 
     def _keys(self) -> Mapping[str, str]:
-        cells = {
-            n: cell
-            for n, cell in self.row.cells.items()
-            if (cell and self._is_key(n) and as_yes_no(cell) is None) or (cell.isdigit() and self._is_key(n))
-        }
-        return dict(
-            sorted(
-                cells.items(),
-                key=lambda pair: (-self.table.variety(pair[0]), pair[0] not in self.entered, -len(pair[1])),
-            )
+        """The cells that may be keys, likeliest first."""
+        cells = self.row.cells
+        texts = [name for name, cell in cells.items() if cell.isdigit() or (cell and as_yes_no(cell) is None)]
+        names = sorted(
+            filter(self._is_key, texts),
+            key=lambda n: (-self.table.variety(n), n not in self.entered, -len(cells[n])),
         )
+        return {name: cells[name] for name in names}
 
     def named_by(self, node: Node) -> str | None:
         """The template that gives the element's words, if the row does."""
         words = node.words
-        others = (
-            {fold(other.words) for other in node.document.nodes if other.role == node.role and other.name}
-            if node.role
-            else set()
-        )
         for way in sorted(ex.from_one_cell(words, self.row, any_case=True), key=lambda way: way.cost):
             (column,) = way.columns
-            offered = len(
-                others & set(map(fold, self.table.cells.get(column, ())))
-            ) > 1 and not self.table.is_yes_no(column)
-            if way.cost <= ex.RESTYLED and (self._is_key(column) or offered):
+            if way.cost <= ex.RESTYLED and (self._is_key(column) or self._is_on_offer(column, node)):
                 return way.template
         keys = Row(self._keys(), self.row.dates, self.row.decimals)
         joined = (
@@ -86,44 +78,47 @@ class Aimer:
         )
         return next((way.template for way in joined), None)
 
+    def _is_on_offer(self, column: str, node: Node) -> bool:
+        """Whether controls like this one bear the column's other values too."""
+        offered = {
+            fold(other.name) for other in node.document.nodes if other.role == node.role and other.name
+        }
+        cells = set(map(fold, self.table.cells.get(column, ())))
+        return len(offered & cells) > 1 and not self.table.is_yes_no(column)
+
     def _record(self, node: Node) -> tuple[str, str, str] | None:
         """The template, text and shape by which the row picks the record that the element lies in."""
         outers = [
-            outer
-            for outer in node.lineage()
-            if outer.end - outer.index <= _LARGEST_RECORD and outer.tag not in ("body", "main", "html")
+            one for one in node.lineage() if one.end - one.index <= _LARGEST_RECORD and one.tag not in _PAGES
         ]
         stated = next(
-            (
-                outer
-                for outer in outers
-                if outer.tag in ("tr", "li", "article") or outer.role in ("row", "listitem")
-            ),
-            None,
+            (one for one in outers if one.tag in ("tr", "li") or one.role in ("row", "listitem")), None
         )
-        scope = stated or (outers[-1] if outers else None)
-        for column, cell in self._keys().items() if scope else ():
-            assert scope is not None
-            for holder in reading(scope.subtree(), cell):
+        inside = (stated or outers[-1]).subtree() if outers else []
+        for column, cell in self._keys().items():
+            # A page's title and a box's label are no record's key.
+            labels = any(is_field(one) and fold(one.words) == fold(cell) for one in inside)
+            for holder in () if labels else reading(inside, cell):
                 record = stated or common_ancestor(holder, node)
-                assert record is not None
-                fields = [inner for inner in record.subtree() if is_field(inner) and inner.visible]
-                siblings = (
-                    sum(shape(other) == shape(record) for other in record.parent.children)
-                    if record.parent
-                    else 1
-                )
-                is_option = any(
-                    inner.role in ("radio", "checkbox") and fold(inner.words) == fold(cell)
-                    for inner in fields
-                )
                 if (
-                    (stated or siblings > 1 or (not fields and column in self.entered))
-                    and not is_option
+                    record
+                    and holder.tag != "h1"
                     and not holder.editor
+                    and (stated or self._is_card(record, node, column))
                 ):
                     return str(Slot(column)), cell, shape(record)
         return None
+
+    def _is_card(self, record: Node, node: Node, column: str) -> bool:
+        """One of several that each have such a control, or the only result of a search for this column."""
+        alike = [
+            one for one in (record.parent.children if record.parent else ()) if shape(one) == shape(record)
+        ]
+        repeated = (
+            sum(any((n.tag, n.role) == (node.tag, node.role) for n in one.subtree()) for one in alike) > 1
+        )
+        has_fields = any(is_field(one) and one.visible for one in record.subtree())
+        return repeated or (not has_fields and column in self.entered)
 
     def part(self, node: Node, snapshot: Snapshot) -> Target:
         words, _, target = describe(node, snapshot, private=self.private)
@@ -159,6 +154,8 @@ class Aimer:
             )
         named = self.named_by(node) if move.verb in ("click", "drag", "check") else None
         record = self._record(node) if by_record and not named else None
+        if not record and (labelled := labelled_target(move, self.private)):
+            return Aim(literal(labelled[0]), None, labelled[1])
         if record and not node.role and len(node.words) > len(record[1]):
             # A click on a whole row of a table is a click on its key.
             holder = next(iter(reading(node.subtree(), record[1])), None)
@@ -174,14 +171,6 @@ class Aimer:
         )
         if named and target.nth:
             target = target.model_copy(update={"nth": None, "twins": 0})
-        if counter := move.widget == "stepper" and counter_of(node):
-            shown = (
-                counter.number.name or caption(common_ancestor(counter.less, counter.more) or node) or words
-            )
-            target, words = (
-                target.model_copy(update={"name": words if target.name is None else target.name}),
-                shown,
-            )
         if len(words) > _LONGEST_WORDS and not named:
             target, words = target.model_copy(update={"name": words}), words[:_LONGEST_WORDS].rstrip() + "…"
         return Aim(named or literal(words), record[0] if record else section and literal(section), target)

@@ -1,68 +1,29 @@
-"""Which moves save something, and what showed that it had worked."""
+"""Which moves save something.
+
+A move that caused a write commits, unless something shows that it only searched, previewed, or posted the
+form back to itself, or that the page would have sent the request anyway.
+"""
 
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
-from urllib.parse import unquote_plus, urlsplit
+from collections.abc import Sequence
+from urllib.parse import unquote_plus
 
-from showonce.engine.outcome import address_of, complaints, new_lines
 from showonce.learn.moves import ENTERING, Move
+from showonce.learn.signs import was_praised
 from showonce.page import wording
-from showonce.page.glance import Glance
-from showonce.page.request import Request, endpoint
-from showonce.page.snapshot import Node
-from showonce.program.steps import Sign
-from showonce.values.dates import date_readings
+from showonce.page.request import Request, address_of, same_site
 
-_LONGEST_MESSAGE = 200
-_VARYING = re.compile(
-    r"(?:[^\W_]+[-/.:_])*[^\W_]*\d[^\W_]*(?:[-/.:,_][^\W_]+)*(?:\s?[ap]\.?m\b\.?)?", re.IGNORECASE
-)
-_NAMED_DAY = re.compile(
-    r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tue|wed|thu|fri|sat|sun)\b,? (?=\*|\w+ \*)",
-    re.IGNORECASE,
-)
+_RECORD_ID = re.compile(r"[/=]\d{2,}|[/=]\d+/")
 
 
-def _site(url: str) -> list[str]:
-    return (urlsplit(url).hostname or "").split(".")[-2:]
-
-
-def _carried(request: Request, moves: Sequence[Move]) -> set[Move]:
-    """The moves whose values the request holds."""
-    sent = f"{request.body} {unquote_plus(request.body)} {unquote_plus(request.url)}"
-    return {
-        move
-        for move in moves
-        if move.verb in ENTERING and len(move.value) > 1 and move.verb != "check"
-        and (move.value in sent or json.dumps(move.value)[1:-1] in sent)
-    }  # fmt: skip
-
-
-def _news(move: Move) -> list[tuple[str, Glance]]:
-    """Each line that appeared after the move, with the glance that saw it."""
-    seen: dict[str, Glance] = {}
-    for glance in move.last.glances:
-        reloaded = glance.document != move.before.document
-        repeated = [
-            line
-            for line in glance.notices
-            if reloaded and wording.SUCCESS.search(line) and line in glance.lines
-        ]
-        for line in [*new_lines(move.before, glance), *glance.touched, *repeated]:
-            seen[line] = glance
-    return list(seen.items())
-
-
-def _is_praise(line: str) -> bool:
-    return bool(wording.SUCCESS.search(line)) and not wording.BUSY.search(line)
-
-
-def _was_praised(move: Move) -> bool:
-    return any(
-        _is_praise(line) and line in {*glance.notices, *glance.headings} for line, glance in _news(move)
+def fetches_a_file(move: Move) -> bool:
+    after = move.last.after
+    shown_inline = any(request.is_file for request in move.requests) or bool(
+        after and after.url.startswith("blob:")
     )
+    return shown_inline or move.last.download is not None
 
 
 def _only_looks(move: Move) -> bool:
@@ -71,172 +32,101 @@ def _only_looks(move: Move) -> bool:
     return (in_search or bool(wording.LOOKS.search(node.words))) and not wording.SAVES.search(node.words)
 
 
-def mark_commits(moves: Sequence[Move], background: set[str], *, has_rows: bool) -> None:
-    """A move that caused a write commits, unless something shows that it only searched or previewed."""
-    heard = Counter(
-        e
-        for move in moves
-        for e in {r.endpoint for r in move.requests if r.writes and not _carried(r, moves)}
-    )
-    idle = background | {
-        r.endpoint for m in moves if m.verb in ("fill", "pick") for r in m.requests if heard[r.endpoint] > 1
-    }
+class _Writes:
+    """The requests of a pass that may have changed something, by the move that caused them."""
 
-    def writes(move: Move) -> list[Request]:
-        return [
-            request
-            for request in move.requests
-            if request.writes and request.status < 400
-            and (request.loads_page or _carried(request, moves) or (request.endpoint not in idle and _site(request.url) == _site(move.snapshot.url)))
-        ]  # fmt: skip
-
-    writers = [move for move in moves if move.node and move.verb != "pick" and writes(move)]
-    for move in writers:
-        later = moves[moves.index(move) + 1 :]
-        later_writers = [one for one in writers if one in later]
-        sent = {one for request in writes(move) for one in _carried(request, moves)}
-        sent_again = {
-            one for other in later_writers for request in writes(other) for one in _carried(request, moves)
+    def __init__(self, moves: Sequence[Move], background: set[str]) -> None:
+        self._moves = moves
+        entered = [
+            move for move in moves if move.verb in ENTERING and move.verb != "check" and len(move.value) > 1
+        ]
+        writes = {
+            move: [r for r in move.requests if r.writes and r.status < 400] for move in moves if move.node
         }
+        self._carried = {
+            r: {one for one in entered if _carries(r, one.value)} for own in writes.values() for r in own
+        }
+        empty = {move: {r.endpoint for r in own if not self._carried[r]} for move, own in writes.items()}
+        heard = Counter(endpoint for endpoints in empty.values() for endpoint in endpoints)
+        # Typing and picking send nothing empty, so what recurs during them is a heartbeat.
+        passive = (endpoints for move, endpoints in empty.items() if move.verb in ("fill", "pick"))
+        idle = background | {
+            endpoint for endpoints in passive for endpoint in endpoints if heard[endpoint] > 1
+        }
+
+        def matters(request: Request, move: Move) -> bool:
+            ours = request.endpoint not in idle and same_site(request.url, move.snapshot.url)
+            return request.loads_page or bool(self._carried[request]) or ours
+
+        own = {
+            move: [r for r in requests if matters(r, move)]
+            for move, requests in writes.items()
+            if move.verb != "pick"
+        }
+        self.of = {move: requests for move, requests in own.items() if requests}
+
+    def _sent(self, *moves: Move) -> set[Move]:
+        return {one for move in moves for request in self.of[move] for one in self._carried[request]}
+
+    def commits(self, move: Move) -> bool:
+        later = self._moves[self._moves.index(move) + 1 :]
+        later_writers = [one for one in later if one in self.of]
+        reads_after = any(one.verb == "pick" for one in later)
         if move.verb in ENTERING:
-            submitted_later = any(one.verb not in ENTERING for one in later_writers)
-            searched = (
-                move.widget in ("list", "chooser")
-                or _only_looks(move)
-                or any(one.verb == "pick" for one in later)
+            if any(one.verb not in ENTERING for one in later_writers):
+                return False
+            return was_praised(move) or not (
+                move.widget in ("list", "chooser") or _only_looks(move) or reads_after
             )
-            move.commits = not submitted_later and (_was_praised(move) or not searched)
-        elif _was_praised(move) and not (_only_looks(move) and later):
-            move.commits = True
-        elif _only_looks(move):
-            move.commits = False
-        elif wording.SAVES.search(move.element.words) or move.last.closed_window:
+        if _only_looks(move) or (fetches_a_file(move) and not wording.SAVES.search(move.element.words)):
+            return not later and was_praised(move)
+        if was_praised(move) or move.last.closed_window:
+            return True
+        sent = self._sent(move)
+        redirected = any(request.location for request in self.of[move])
+        sent_again = bool(sent) and sent <= self._sent(*later_writers)
+        if wording.SAVES.search(move.element.words):
             # "Add a line" posts the form back to itself, and the real save sends it all again.
-            move.commits = not (
-                sent
-                and sent <= sent_again
-                and not move.last.closed_window
-                and not any(r.location for r in writes(move))
-            )
-        elif later_writers:
-            after = move.last.after
-            made_record = (
-                after is not None
-                and re.search(r"[/=]\d{2,}|[/=]\d+/", address_of(after.url))
-                and after.url != move.snapshot.url
-            )
-            onward = wording.ONWARD.search(move.element.words) and not made_record
-            opens_result = later[0].verb == "click" and any(
-                one.value in later[0].element.words for one in sent
-            )
-            move.commits = bool(sent) and not (sent <= sent_again or onward or opens_result)
-        else:
-            move.commits = not any(one.verb == "pick" for one in later)
+            return redirected or not sent_again
+        if not later_writers:
+            return not reads_after
+        after = move.last.after
+        made_a_record = (
+            after is not None and after.url != move.snapshot.url and _RECORD_ID.search(address_of(after.url))
+        )
+        onward = wording.ONWARD.search(move.element.words) and not made_a_record
+        looked_up = len(sent) == 1 and not redirected
+        opens_a_result = later[0].verb == "click" and any(one.value in later[0].element.words for one in sent)
+        return bool(sent) and not (sent_again or onward or looked_up or opens_a_result)
+
+
+def _carries(request: Request, value: str) -> bool:
+    sent = f"{request.body} {unquote_plus(request.body)} {unquote_plus(request.url)}"
+    return value in sent or json.dumps(value)[1:-1] in sent
+
+
+def mark_commits(moves: Sequence[Move], background: set[str], *, has_rows: bool) -> None:
+    writes = _Writes(moves, background)
+    for move in writes.of:
+        move.commits = writes.commits(move)
     # A site may save through a socket or a plain address. What ends a row of typing is then the commit.
-    clicks = [move for move in moves if move.verb in ("click", "press")]
-    if clicks and not any(
-        move.commits or move.verb == "pick" or move.last.download is not None for move in moves
+    begun = next((at for at, move in enumerate(moves) if move.verb in ENTERING), len(moves))
+    clicks = [
+        move
+        for at, move in enumerate(moves)
+        if move.verb in ("click", "press", "drag")
+        and (at > begun or was_praised(move))
+        and not any(dialog.checked is False for dialog in move.last.dialogs)
+    ]
+    if (
+        has_rows
+        and clicks
+        and not any(move.commits or move.verb == "pick" or fetches_a_file(move) for move in moves)
     ):
-        praised = [move for move in clicks if _was_praised(move)]
         saving = [
             move
             for move in clicks
-            if wording.SAVES.search(move.element.words) and move.element.role == "button"
+            if move.element.role == "button" and wording.SAVES.search(move.element.words)
         ]
-        last = (praised or saving or clicks)[-1]
-        last.commits = has_rows and not _only_looks(last)
-
-
-def with_wildcards(line: str, template_of: Callable[[str], str]) -> str:
-    """The line as a template: cells by name, and `*` for the numbers and times that no cell explains."""
-
-    def wild(text: str) -> str:
-        for date in re.findall(r"\d{1,2}\w{0,2} \w{3,9}\.?,? \d{4}|\w{3,9}\.? \d{1,2}\w{0,2},? \d{4}", text):
-            text = text.replace(date, "*") if date_readings(date) else text
-        text = re.sub(r"(?<=[#:] )[A-Z]{4,}\b|(?<=#)\w+", "*", _VARYING.sub("*", text))
-        return re.sub(r"\*(?:[\s,:/.-]*\*)+", "*", _NAMED_DAY.sub("", text))
-
-    pieces = re.split(r"(\{\{|\}\}|\{(?:\\.|[^\\{}])*\})", template_of(line))
-    return "".join(piece if index % 2 else wild(piece) for index, piece in enumerate(pieces))
-
-
-def _message(move: Move, template_of: Callable[[str], str]) -> str | None:
-    final = move.last.glances[-1] if move.last.glances else Glance()
-    news = _news(move)
-
-    def score(line: str, glance: Glance) -> float:
-        marked = line in glance.notices
-        heading = line in glance.headings
-        praise, ours = _is_praise(line), "{" in template_of(line)
-        # A column called "Created", or a link to "Sent items", is no message.
-        sentence = (
-            marked
-            or heading
-            or len(news) <= 6
-            or (ours and len(line.split()) > 1)
-            or line.endswith((".", "!"))
-        )
-        if wording.BUSY.search(line) or len(line) > _LONGEST_MESSAGE or not sentence:
-            return 0
-        fixed_words = re.findall(
-            r"[^\W\d_]{2,}", re.sub(r"\{[^{}]*\}", "", with_wildcards(line, template_of))
-        )
-        if not fixed_words or not (praise or (marked and (line in final.lines or ours))):
-            return 0
-        return 3 * praise + 2 * marked + ours + heading / 2
-
-    best = max(news, key=lambda pair: score(*pair), default=None)
-    if best is None or not score(*best):
-        return None
-    # What follows the first full sentence is often advice, or a part that changes.
-    template = with_wildcards(best[0], template_of).strip("× ")
-    sentences = re.split(r"(?<=[a-z}”\"*][.!]) (?=[A-Z{])", template)
-    return next((one for one in sentences if _is_praise(one)), sentences[0])
-
-
-def sign_of_success(
-    move: Move, filled: Sequence[Move], template_of: Callable[[str], str]
-) -> str | Sign | None:
-    if move.last.closed_window:
-        return Sign(form="gone") if filled else None
-    if message := _message(move, template_of):
-        return message
-    after = move.last.after
-    if after is None or move.verb in ENTERING:
-        return None
-    if endpoint(after.url) != endpoint(move.snapshot.url) and after.documents[0].frame is None:
-        path = urlsplit(after.url)._replace(query="", fragment="").geturl()
-        segments = with_wildcards(
-            address_of(path), lambda text: "/".join(map(template_of, text.split("/")))
-        ).split("/")
-        varying = [
-            "*" if "{" in one or "*" in one or ("-" in one and _is_slug(one, filled)) else one
-            for one in segments
-        ]
-        return Sign(
-            address="/".join(varying)
-            + ("?*" if urlsplit(after.url).query else "")
-            + ("#*" if urlsplit(after.url).fragment else "")
-        )
-    typed = [one for one in filled if one.verb == "fill"]
-    fields: dict[tuple[str, str | None], Node] = {
-        (node.role, node.name): node for node in after.nodes if node.visible and node.name is not None
-    }
-    now = [fields.get((one.element.role, one.element.name)) for one in typed]
-    if typed and not any(now):
-        return Sign(form="gone")
-    kept = sum(node is not None and node.value == one.value for node, one in zip(now, typed, strict=True))
-    return Sign(form="emptied") if typed and 2 * kept <= len(typed) else None
-
-
-def _is_slug(segment: str, filled: Sequence[Move]) -> bool:
-    return any(segment.split("-")[0] in move.value.lower() for move in filled)
-
-
-def refusal(move: Move) -> str:
-    """What the site said against a commit, if that is all that it said."""
-    final = next((glance for glance in reversed(move.last.glances) if glance.url), None)
-    if final is None or _was_praised(move) or endpoint(final.url) != endpoint(move.before.url):
-        return ""
-    said = complaints(move.before, final)
-    return said if final.refusals or wording.TROUBLE.search(said) else ""
+        last = (list(filter(was_praised, clicks)) or saving or clicks)[-1]
+        last.commits = not _only_looks(last)

@@ -10,11 +10,11 @@ from showonce.program.template import CASES, TODAY, Filter, Slot, literal
 from showonce.values.conventions import DateOrder, DecimalMark
 from showonce.values.dates import date_patterns, date_readings, parse_time
 from showonce.values.numbers import number_patterns, parse_number
-from showonce.values.text import fold, squash
+from showonce.values.text import fold, squash, without_punctuation
 from showonce.values.truth import as_yes_no
 
 # Simplest first.
-WHOLE, JOINED, RESTYLED, PART, CODE, OF_TODAY, CONSTANT = range(7)
+WHOLE, JOINED, RESTYLED, PART, CODE, OF_TODAY, UNKNOWN_CODE, CONSTANT = range(8)
 
 _MARKS: tuple[DecimalMark, ...] = ("point", "comma")
 _DATE_INSIDE = re.compile(
@@ -110,6 +110,8 @@ def from_one_cell(text: str, row: Row, *, any_case: bool = False) -> Iterator[Ex
             yield Explanation(_slot(name), WHOLE, (name,))
         else:
             yield from (Explanation(_slot(name, case), RESTYLED, (name,)) for case in _cases(cell, text))
+        if text != cell and len(text) > 3 and text == without_punctuation(cell) and not date_readings(cell):
+            yield Explanation(_slot(name, Filter("plain")), PART, (name,))
         yield from _as_date(name, row, text)
         yield from _as_number(name, row, text)
         yield from _as_words(name, cell, text)

@@ -9,10 +9,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from showonce.learn.blending import Blender
+from showonce.learn.blending import blend
 from showonce.learn.book import Book
-from showonce.learn.lesson import PHASES, Learner, Lesson, Phase, left_alone
+from showonce.learn.lesson import PHASES, Lesson, Phase, left_alone
+from showonce.learn.passes import Passes
 from showonce.learn.table import Table
+from showonce.learn.understanding import Learner
 from showonce.program import steps as s
 from showonce.program.model import FORMAT, Columns, Program
 from showonce.program.template import slots
@@ -51,10 +53,10 @@ def _lessons(trace: Trace, table: Table, book: Book, offered: Sequence[int] = ()
     ]
 
 
-def _once_before(first: list[s.Step], second: list[s.Step], blender: Blender) -> int:
+def _once_before(first: list[s.Step], second: list[s.Step], passes: Passes) -> int:
     """How many steps at the start of the first row set something up that the second row did without."""
-    later = set(map(blender.signature, second))
-    count = next((at for at, step in enumerate(first) if blender.signature(step) in later), 0)
+    later = set(map(passes.signature, second))
+    count = next((at for at, step in enumerate(first) if passes.signature(step) in later), 0)
     head = first[:count]
     fixed = not any(slots(text) for step in head for text in step.templates())
     setting_up = [
@@ -129,18 +131,16 @@ def learn(
             ]
         if not lesson.steps["steps"]:
             continue
-        blender = Blender(book, table, known, lesson, extending=base is not None and lesson is lessons[0])
+        passes = Passes(book, table, known, lesson, extending=base is not None and lesson is lessons[0])
         if steps["steps"]:
             if (
                 base is None
                 and len(known) == 1
-                and (count := _once_before(steps["steps"], lesson.steps["steps"], blender))
+                and (count := _once_before(steps["steps"], lesson.steps["steps"], passes))
             ):
                 steps["before"] += steps["steps"][:count]
                 del steps["steps"][:count]
-            steps["steps"] = blender.with_picks(
-                blender.blend(steps["steps"], lesson.steps["steps"], outermost=True)
-            )
+            steps["steps"] = blend(passes, steps["steps"])
         else:
             steps["steps"] = list(lesson.steps["steps"])
         known.append(lesson)

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from rapidfuzz import fuzz
 
+from showonce.learn.explanations import Row
 from showonce.values.conventions import Ambiguous, DateOrder, DecimalMark
 from showonce.values.dates import settle_date_order
 from showonce.values.lists import as_array
@@ -17,6 +18,7 @@ from showonce.values.truth import as_yes_no
 
 # Enough to judge a column by, while learning stays instant on a large sheet.
 _SAMPLE = 1000
+_MOST_KINDS = 8
 _FILLERS = {"the", "a", "of", "to", "is", "my", "your", "i", "in", "for", "and", "id"}
 
 
@@ -49,6 +51,9 @@ class Table:
     def row(self, index: int) -> dict[str, str]:
         return dict(zip(self.columns, self.rows[index], strict=True))
 
+    def with_cells(self, cells: Mapping[str, str]) -> Row:
+        return Row(cells, self.dates, self.decimals)
+
     @cached_property
     def cells(self) -> dict[str, list[str]]:
         """The filled cells of each column, from the top of the sheet."""
@@ -75,6 +80,10 @@ class Table:
         """The share of a column's cells that differ from each other. A key has nearly 1."""
         cells = self.cells.get(name) or [""]
         return len(set(map(fold, cells))) / len(cells)
+
+    def kinds(self) -> list[str]:
+        """The columns with so few different values that each may stand for a kind of row."""
+        return [name for name, cells in self.cells.items() if len(set(map(fold, cells))) <= _MOST_KINDS]
 
     def is_yes_no(self, name: str) -> bool:
         cells = self.cells.get(name, [])

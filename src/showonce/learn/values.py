@@ -1,4 +1,4 @@
-"""Choosing, for all the moves of a pass together, which explanation of each value to believe."""
+"""The explanations that a row offers for one move, given the kind of field and the whole sheet."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -21,7 +21,9 @@ from showonce.values.sameness import bare
 from showonce.values.text import fold
 from showonce.values.truth import as_yes_no
 
-_PLAIN_NUMBER = "1234.5"
+_PLAIN_NUMBERS = {"point": "1234.5", "comma": "1234,5"}
+_LONGEST_CODE = 4
+_NAMED_ALIKE = 0.4
 _NUMBER_FIELDS = ("number", "range")
 
 
@@ -55,31 +57,26 @@ class Explainer:
     today: datetime
 
     def _steady(self, way: Explanation, others: Sequence[Explanation], move: Move) -> Explanation:
-        """A date or a decimal that was typed as it stands must still come out so from a sheet that spells it otherwise."""
+        """A date or number that was typed as it stands must come out so however a later sheet spells it."""
         (name,) = way.columns
         cells = self.table.cells.get(name, [])
-        numeric = move.element.input_type in _NUMBER_FIELDS or move.widget in ("slider", "stepper")
-        if numeric:
-            return replace(
-                way,
-                template=str(Slot(name, (Filter("number", _PLAIN_NUMBER),))),
-                mark="point" if "." in move.value else None,
-            )
-        restyled = [one for one in others if one.columns == way.columns and one.cost == ex.RESTYLED]
-        dates = [one for one in restyled if "|date:" in one.template]
-        if dates and (move.element.input_type == "date" or (cells and all(map(date_readings, cells)))):
-            return (
-                replace(dates[0], cost=ex.WHOLE)
-                if len(dates) == 1 or move.element.input_type == "date"
-                else way
-            )
-        for mark, sample in (("point", _PLAIN_NUMBER), ("comma", "1234,5")):
-            steady = replace(way, template=str(Slot(name, (Filter("number", sample),))))
-            if self.table.decimals.get(name) == mark and all(
-                self._gives(steady, {name: cell}) == cell for cell in cells
-            ):
-                return steady
-        return way
+
+        def as_number(sample: str) -> Explanation:
+            return replace(way, template=str(Slot(name, (Filter("number", sample),))))
+
+        if move.element.input_type in _NUMBER_FIELDS or move.widget in ("slider", "stepper"):
+            return replace(as_number(_PLAIN_NUMBERS["point"]), mark="point" if "." in move.value else None)
+        dates = [
+            one
+            for one in others
+            if one.columns == way.columns and one.cost == ex.RESTYLED and "|date:" in one.template
+        ]
+        all_dates = bool(cells) and all(map(date_readings, cells))
+        if dates and (move.element.input_type == "date" or (all_dates and len(dates) == 1)):
+            return replace(dates[0], cost=ex.WHOLE)
+        mark = self.table.decimals.get(name)
+        steady = as_number(_PLAIN_NUMBERS[mark]) if mark else way
+        return steady if all(self._gives(steady, {name: cell}) == cell for cell in cells if mark) else way
 
     def _gives(self, way: Explanation, cells: Mapping[str, str]) -> str | None:
         try:
@@ -94,7 +91,7 @@ class Explainer:
             if move.element.input_type in _NUMBER_FIELDS:
                 ways = [way for way in ways if not re.search(r"\|number:[^}]*,", way.template)]
             yield from (self._steady(way, ways, move) if way.cost == ex.WHOLE else way for way in ways)
-            # A mask has put its own punctuation between the keys, or the teacher has left the cell's out.
+            # A mask has put its own punctuation between the keys.
             masked = (
                 name
                 for name, cell in row.cells.items()
@@ -112,99 +109,77 @@ class Explainer:
         if len(wanted) > 1:
             return
         label = move.value
-        yield from (
-            way
-            for way in ex.from_one_cell(label, row, any_case=True)
-            if "|number" not in way.template or way.cost > ex.WHOLE
-        )
+        unpadded = "1" in options
+        for way in ex.from_one_cell(label, row, any_case=True):
+            # The 25th does not show whether the 4th is written "04", but the other options do.
+            yield (
+                replace(way, template=re.sub(r"date:([dM])\1\}", r"date:\1}", way.template))
+                if unpadded
+                else way
+            )
         yield from (way for way in ex.joined(label, row) if way.cost < ex.CODE)
-        divided = divided_text(move.parts["option"][0]) if "option" in move.parts else label
         for name, cell in row.cells.items():
-            slot, likeness = str(Slot(name)), name_likeness(name, *field_names(move))
-            if not cell or fold(cell) == fold(label):
-                continue
-            if around := label_around(cell, divided):
-                yield Explanation(slot, ex.PART, (name,), label=around)
-            elif fold(options.get(label, "")) == fold(cell) and (likeness or not cell.isdigit()):
-                yield Explanation(slot, ex.CODE, (name,), by_value=True)
-            elif (
-                as_yes_no(cell) is not None
-                and as_yes_no(cell) == as_yes_no(label)
-                and self.table.is_yes_no(name)
-            ):
-                meanings = {as_yes_no(option): option for option in options}
-                codes = {
-                    one: meanings[as_yes_no(one)]
-                    for one in self.table.cells[name]
-                    if as_yes_no(one) is not None and as_yes_no(one) in meanings
-                }
-                yield Explanation(slot, ex.CODE, (name,), codes=codes)
-            elif likeness >= 0.4 or (len(cell) <= 4 and _abbreviates(cell, label)):
-                yield Explanation(slot, ex.CODE, (name,), codes={cell: label})
+            if cell and fold(cell) != fold(label) and (meant := self._stands_for(name, cell, move, options)):
+                yield meant
+
+    def _stands_for(self, name: str, cell: str, move: Move, options: Mapping[str, str]) -> Explanation | None:
+        """How a cell means an option whose label it is not."""
+        slot, label = str(Slot(name)), move.value
+        if around := label_around(
+            cell, divided_text(move.parts["option"][0]) if "option" in move.parts else label
+        ):
+            return Explanation(slot, ex.PART, (name,), label=around)
+        # Options are often numbered by their ids, which a number in the row can equal by chance.
+        if fold(options.get(label, "")) == fold(cell) and (
+            name_likeness(name, *field_names(move)) or not cell.isdigit()
+        ):
+            return Explanation(slot, ex.CODE, (name,), by_value=True)
+        if self.table.is_yes_no(name) and as_yes_no(cell) is not None and as_yes_no(cell) == as_yes_no(label):
+            meanings = {as_yes_no(option): option for option in options if as_yes_no(option) is not None}
+            codes = {
+                one: meanings[as_yes_no(one)] for one in self.table.cells[name] if as_yes_no(one) in meanings
+            }
+            return Explanation(slot, ex.CODE, (name,), codes=codes)
+        if len(cell) <= _LONGEST_CODE and _abbreviates(cell, label):
+            return Explanation(slot, ex.CODE, (name,), codes={cell: label})
+        return None
+
+    def _ticked(self, move: Move, row: Row) -> Iterator[Explanation]:
+        for name, cell in row.cells.items():
+            says_so = as_yes_no(cell) == (move.value == "yes") and (
+                name not in self.table.cells or self.table.is_yes_no(name)
+            )
+            # A box that must be ticked is so for every row.
+            if says_so and ("required" not in move.element.attrs or name_likeness(name, *field_names(move))):
+                yield Explanation(str(Slot(name)), ex.WHOLE, (name,))
+
+    def _uploaded(self, move: Move, row: Row) -> Iterator[Explanation]:
+        for name, cell in row.cells.items():
+            if set(move.values) <= {PureWindowsPath(path).name for path in (cell, *split_list(cell))}:
+                yield Explanation(str(Slot(name)), ex.WHOLE, (name,))
+        yield from ex.joined(move.value, row)
+
+    def _coded(self, move: Move, row: Row) -> Iterator[Explanation]:
+        """A column that is named like the field must be what it is for, though we cannot tell how.
+
+        Taking the value for a constant would enter this row's in every row. As a code, other rows are parked.
+        """
+        for name, cell in row.cells.items():
+            named = name_likeness(name, *field_names(move)) >= _NAMED_ALIKE
+            is_in_label = (
+                move.verb == "check"
+                and len(cell) > 2
+                and name_likeness(cell, move.element.words) >= _NAMED_ALIKE
+            )
+            if cell and name in self.table.cells and (named or is_in_label) and not move.element.secret:
+                yield Explanation(
+                    str(Slot(name)), ex.UNKNOWN_CODE, (name,), codes={cell: ", ".join(move.values)}
+                )
 
     def ways(self, move: Move, row: Row) -> list[Explanation]:
         """Every explanation of the move's value, the constant last."""
-        if move.verb == "check":
-            saying = (name for name, cell in row.cells.items() if as_yes_no(cell) == (move.value == "yes"))
-            ways = [
-                Explanation(str(Slot(name)), ex.WHOLE, (name,))
-                for name in saying
-                if name not in self.table.cells or self.table.is_yes_no(name)
-            ]
-        elif move.verb == "upload":
-            files = {name: [cell, *split_list(cell)] for name, cell in row.cells.items()}
-            named = (
-                name
-                for name, paths in files.items()
-                if set(move.values) <= {PureWindowsPath(path).name for path in paths}
-            )
-            ways = [Explanation(str(Slot(name)), ex.WHOLE, (name,)) for name in named] or list(
-                ex.joined(move.value, row)
-            )
-        else:
-            ways = list(self._chosen(move, row) if move.verb == "choose" else self._typed(move, row))
-        return [*dict.fromkeys(ways), Explanation(literal(", ".join(move.values)), ex.CONSTANT)]
-
-
-def believe(ways: Mapping[Move, Sequence[Explanation]]) -> dict[Move, list[Explanation]]:
-    """For each move, the explanations that nothing tells apart. The first is used, and the rest are rivals.
-
-    1. The simplest wins.
-    2. Among equally simple ones, a column that is named like the field wins.
-    3. Then a column that no other field has a better claim to.
-    4. A short value or a tick that only a claimed column explains may be chance.
-    """
-
-    def likeness(move: Move, way: Explanation) -> float:
-        return max((name_likeness(column, *field_names(move)) for column in way.columns), default=0)
-
-    def simplest(move: Move, among: Sequence[Explanation]) -> list[Explanation]:
-        least = [way for way in among if way.cost == min(one.cost for one in among)]
-        # A field named like a column is that column's, even if another cell happens to need no restyling.
-        named = [way for way in among if way.cost <= ex.CODE and likeness(move, way) == 1]
-        least = [way for way in named if way.cost == min(one.cost for one in named)] or least
-        best = max(likeness(move, way) for way in least)
-        return [way for way in least if likeness(move, way) == best]
-
-    first = {move: simplest(move, among) for move, among in ways.items()}
-    claims: dict[str, list[Move]] = {}
-    for move, least in first.items():
-        sure = len({way.columns for way in least}) == 1 and (likeness(move, least[0]) or len(move.value) > 3)
-        for column in least[0].columns if sure and least[0].cost <= ex.RESTYLED else ():
-            claims.setdefault(column, []).append(move)
-
-    believed = {}
-    for move, among in ways.items():
-        free = [
-            way
-            for way in among
-            if likeness(move, way) or all(claims.get(c, [move]).count(move) for c in way.columns)
-        ]
-        chosen = [way for way in first[move] if way in free] or first[move]
-        weak = move.verb == "check" or len(move.value) < 3 or chosen[0].cost == ex.CODE
-        if weak and chosen[0] not in free:
-            unclaimed = simplest(move, free)
-            sure = move.verb == "check" or chosen[0].cost == ex.CODE or unclaimed[0].cost < ex.CONSTANT
-            chosen = unclaimed if sure else [*chosen, *unclaimed]
-        believed[move] = list({way.template: way for way in reversed(chosen)}.values())[::-1]
-    return believed
+        explain = {"check": self._ticked, "upload": self._uploaded, "choose": self._chosen}.get(
+            move.verb, self._typed
+        )
+        constant = Explanation(literal(", ".join(move.values)), ex.CONSTANT)
+        return [*dict.fromkeys([*explain(move, row), *self._coded(move, row)]), constant]

@@ -82,7 +82,11 @@ def describe(
 
     def rivals(within: str | None, **changes: object) -> list[Node]:
         query = Query("", shown, within, target.model_copy(update=changes))
-        return [other for other in find(snapshot, query) if other is not node]
+        found = find(snapshot, query)
+        same_link = (
+            len(found) == 1 and "href" in node.attrs and found[0].attrs.get("href") == node.attrs["href"]
+        )
+        return [] if same_link else [other for other in found if other is not node]
 
     twins = rivals(section, attributes={})
     if twins and section is None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from showonce.page.labels import find_labelled
 from showonce.page.sections import caption, shape, takes_text, titles
 from showonce.page.snapshot import Node, Snapshot
 from showonce.program.targets import Target
@@ -55,7 +56,9 @@ def _css(tag: str, attributes: dict[str, str]) -> str | None:
 def locator(query: Query) -> Locator | None:
     """A description that the page can evaluate alone, if that is as sure as `find`."""
     target = query.target
-    needs_python = target.framed or target.nth or target.record or target.path or target.classes
+    needs_python = (
+        target.framed or target.nth or target.record or target.path or target.classes or target.labelled
+    )
     if needs_python or not target.role or (query.section and not target.attributes):
         return None
     css = _css(target.tag, target.attributes)
@@ -99,6 +102,8 @@ def reading(nodes: Iterable[Node], text: str) -> list[Node]:
 
 def _named(nodes: Sequence[Node], query: Query) -> list[Node]:
     target, wanted = query.target, fold(query.name)
+    if target.labelled:
+        return find_labelled(nodes, target, query.name)
     if target.role:
         same_role = (node for node in nodes if node.role == target.role)
         return [node for node in same_role if fold(node.words) == wanted]
@@ -123,6 +128,12 @@ def _in_section(node: Node, section: str, target: Target) -> bool:
     return record is not None and bool(reading(record.subtree(), section))
 
 
+def _lead_to_one_page(links: Sequence[Node]) -> bool:
+    written = links[0].attrs.get("href", "#")
+    is_page = "#" not in written and not written.startswith("javascript:") and "onclick" not in links[0].attrs
+    return is_page and all(link.attrs.get("href") == written for link in links)
+
+
 def has_attributes(node: Node, target: Target) -> bool:
     return all(node.attrs.get(name) == value for name, value in target.attributes.items())
 
@@ -142,6 +153,9 @@ def find(snapshot: Snapshot, query: Query, *, hidden: bool = False) -> list[Node
     if len(found) > 1 and not target.nth:
         exact = [node for node in found if node.words == query.name]
         found = exact or found
+    # A product's picture and its title are one link.
+    if len(found) > 1 and not target.nth and _lead_to_one_page(found):
+        return found[-1:]
     if target.nth and (target.stride is not None or len(found) == target.twins + 1):
         return found[target.nth - 1 : target.nth]
     # With one twin gone, nothing says which of them is left.

@@ -6,7 +6,12 @@ from showonce.program import steps as s
 from showonce.program.model import Program
 from showonce.program.template import TODAY, Filter, Slot, parse
 
-_CASES = {"upper": "in capitals", "lower": "in small letters", "title": "with each word capitalised"}
+_STYLES = {
+    "upper": "in capitals",
+    "lower": "in small letters",
+    "title": "with each word capitalised",
+    "plain": "without spaces and punctuation",
+}
 _WORDS = {
     "1": "the first word of",
     "-1": "the last word of",
@@ -18,8 +23,8 @@ _WORDS = {
 def _filtered(text: str, how: Filter) -> str:
     if how.kind == "words":
         return f"{_WORDS.get(how.argument, f'words {how.argument} of')} {text}"
-    if how.kind in _CASES:
-        return f"{text} {_CASES[how.kind]}"
+    if how.kind in _STYLES:
+        return f"{text} {_STYLES[how.kind]}"
     return f"{text} (as {how.argument})" if how.kind == "date" else f"{text} (like {how.argument})"
 
 
@@ -85,8 +90,9 @@ def _aimed(step: s.Aimed) -> str:
             )
         case _:
             text = f"Click {name}"
-    if step.dialog:
-        text += f', and answer {"OK" if step.dialog.answer == "ok" else "Cancel"} to "{step.dialog.says}"'
+    for dialog in step.dialogs:
+        answer = value(dialog.text) if dialog.text else "OK" if dialog.answer == "ok" else "Cancel"
+        text += f', and answer {answer} to "{dialog.says}"'
     return text + (" (this saves)" if step.commits else "")
 
 

@@ -45,7 +45,7 @@ class Aimed(Base):
     target: str | None = None
     """The entry under `targets`, when that is not simply the step's words."""
     commits: bool = False
-    dialog: Dialog | None = None
+    dialogs: list[Dialog] = Field(default_factory=list)
 
     @property
     def words(self) -> str:
@@ -59,8 +59,7 @@ class Aimed(Base):
         yield self.words
         if self.section:
             yield self.section
-        if self.dialog and self.dialog.text:
-            yield self.dialog.text
+        yield from (dialog.text for dialog in self.dialogs if dialog.text)
 
 
 class Entering(Aimed):
@@ -206,6 +205,10 @@ class Condition(Part):
 
     def templates(self) -> Iterator[str]:
         yield from filter(None, (self.value, self.shows, self.section))
+
+    def probe(self) -> Click:
+        """A step that aims at what the page is to show."""
+        return Click(click=self.shows or "", section=self.section, target=self.target)
 
 
 class If(Base):

@@ -39,12 +39,13 @@ def literal(text: str) -> str:
 def _filter(text: str) -> Filter:
     kind, _, argument = text.partition(":")
     kind = kind.strip()
-    if (kind in CASES and not argument) or (kind in ("date", "number") and argument):
+    if (kind in (*CASES, "plain") and not argument) or (kind in ("date", "number") and argument):
         return Filter(kind, argument)
     if kind == "words" and WORD_RANGE.fullmatch(argument):
         return Filter(kind, argument)
     raise ValueError(
-        f'"{text}" is not a filter. Use upper, lower, title, date:PATTERN, number:SAMPLE or words:RANGE'
+        f'"{text}" is not a filter. '
+        "Use upper, lower, title, plain, date:PATTERN, number:SAMPLE or words:RANGE"
     )
 
 

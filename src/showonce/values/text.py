@@ -11,3 +11,8 @@ def squash(text: str) -> str:
 def fold(text: str) -> str:
     """The form in which two spellings that differ only in case or spacing are equal."""
     return squash(text).casefold()
+
+
+def without_punctuation(text: str) -> str:
+    """Letters and digits alone."""
+    return "".join(filter(str.isalnum, text))

@@ -1,7 +1,6 @@
 // The hot path: find, check and work several plain fields in one exchange. Whatever is not plainly
 // there, once, goes back to Python.
 
-const SET_DIRECTLY = new Set(["date", "time", "datetime-local", "month", "week", "range", "color"]);
 const GESTURE = ["pointerdown", "mousedown", "pointerup", "mouseup", "click"];
 // A widget's own input can be two pixels wide; its frame is what a person clicks.
 const SMALLEST_CONTROL = 16;

@@ -6,6 +6,7 @@ const NOTICE =
   '[role="alert"],[role="status"],[aria-live],output,[class*="success" i],[class*="message" i],[class*="toast" i],' +
   '[class*="flash" i],[class*="notice" i],[class*="notif" i],[class*="alert" i],[class*="snack" i],[class*="confirm" i]';
 const CONTROLS = 'a,button,input,select,textarea,label,option,[role="button"],[contenteditable="true"]';
+const SET_DIRECTLY = new Set(["date", "time", "datetime-local", "month", "week", "range", "color"]);
 const LONGEST_LINE = 400;
 // A slow advert can hold back the load event of a page that has long been usable.
 const LOAD_PATIENCE_MS = 3000;
