@@ -47,34 +47,22 @@ async def test_a_kill_during_the_submit_leaves_that_row_uncertain_and_no_browser
     assert desk.orders == rows and "showonce review" in finished.output
 
 
-async def test_a_dead_browser_is_replaced(desk, teach):
+@pytest.mark.parametrize("victim", ["browser", "driver"])
+async def test_a_dead_browser_or_driver_is_replaced(desk, teach, victim):
     rows = order_rows(5)
     job, release = await teach(desk, rows), desk.hold_at(3)
     process = await job.start()
     await until(lambda: len(desk.orders) == 3)
     [driver] = children(process.pid)
-    for browser in children(driver):
-        os.killpg(browser, signal.SIGKILL)
+    if victim == "browser":
+        os.killpg(*children(driver), signal.SIGKILL)
+    else:
+        os.kill(driver, signal.SIGKILL)
     release.set()
 
     output = await output_of(process)
 
     assert job.written() == ["done", "done", "uncertain", "done", "done"], output
-    assert desk.orders == rows
-
-
-async def test_a_dead_driver_ends_the_run_with_its_results(desk, teach):
-    rows = order_rows(5)
-    job, release = await teach(desk, rows), desk.hold_at(3)
-    process = await job.start()
-    await until(lambda: len(desk.orders) == 3)
-    os.kill(*children(process.pid), signal.SIGKILL)
-    release.set()
-
-    output = await output_of(process)
-
-    assert (process.returncode, job.written()[:3]) == (1, ["done", "done", "uncertain"]), output
-    await job.run()
     assert desk.orders == rows
 
 

@@ -1,7 +1,7 @@
 """Secrets reach no file and no output."""
 
 from html import escape
-from urllib.parse import quote, quote_plus
+from urllib.parse import quote, quote_plus, urlsplit
 
 import pytest
 from PIL import Image
@@ -151,3 +151,13 @@ async def test_a_column_of_passwords_stays_in_the_sheet(serve, teach, tmp_path):
 
     assert site.orders == rows[:2] and statuses(result) == ["done", "done", "failed"]
     assert_kept_secret(tmp_path, [result, await command("review", job.path)], PASSWORD, *keys)
+
+
+async def test_a_secret_comes_from_the_keyring_entry_of_its_site(serve, teach, monkeypatch):
+    site, rows = serve(Revealing()), order_rows(2)
+    job = await teach(site, rows)
+    stored = {("showonce", f"password@{urlsplit(site.url).netloc}"): PASSWORD}
+    monkeypatch.delenv("SHOWONCE_SECRET_PASSWORD")
+    monkeypatch.setattr("keyring.get_password", lambda *key: stored.get(key))
+
+    assert (await job.run()).ok and site.orders == rows

@@ -49,6 +49,16 @@ class ByLink(Locked):
         await sign_in(page)
 
 
+class NoRedirect(Locked):
+    """Answers the sign-in with the form itself, at an address that cannot be loaded."""
+
+    def login_page(self, notice=""):
+        return Reply(super().login_page(notice).body.replace('"/login"', '"/login_now"'))
+
+    def post_login_now(self, request):
+        return Reply(self.order_page().body, headers=self.check(request.form()).headers)
+
+
 class SinglePage(Locked):
     _SCRIPT = """<main></main><script>
       const main = document.querySelector("main");
@@ -99,7 +109,7 @@ def expire_after(site, count):
         site.on_order = lambda order: site.sessions.clear() if len(site.orders) == count else None
 
 
-@pytest.mark.parametrize("kind", [Locked, ByEnter, TwoPages, ByLink, SinglePage])
+@pytest.mark.parametrize("kind", [Locked, ByEnter, TwoPages, ByLink, NoRedirect, SinglePage])
 async def test_the_sign_in_is_found_made_once_and_renewed_when_it_runs_out(serve, teach, kind):
     site, rows = serve(kind()), order_rows(5)
     job = await teach(site, rows, lambda page, row: site.sign_in(page), add_order)

@@ -61,7 +61,7 @@ async def run(
     program, observer = as_program(program), observer or Observer()
     definition = program.definition
     settings = Settings(
-        workers=1 if page else workers,
+        workers=workers,
         timeout_s=timeout_s,
         limit=limit,
         rate=rate,
@@ -106,13 +106,15 @@ async def run(
             (sheet.lines[at], Inputs(binding.cells(at), binding.dates, binding.decimals)) for at in plan.todo
         )
         definition = decide(definition, due, observer.ask, program.amend)
-        known = secrets.resolve(
-            definition.secrets() if plan.todo or definition.after else (),
-            site=urlsplit(definition.start or (page.url if page else "")).netloc,
-            prompt=observer.ask_secret,
-            required=definition.login is None,
-        )
         sessions = Sessions(definition, settings, observer, page=page, downloads=program.folder.downloads)
+        known = {}
+        if plan.todo or definition.after:
+            known = secrets.resolve(
+                definition,
+                site=urlsplit(definition.start or (page.url if page else "")).netloc,
+                prompt=observer.ask_secret,
+                signed_in=definition.login is not None or sessions.has_kept_sign_in,
+            )
         this = Run(
             definition,
             binding,

@@ -94,6 +94,15 @@ async def open_address(page: Page, url: str) -> None:
         ) from None
 
 
+async def is_alive(context: BrowserContext) -> bool:
+    """When Playwright's driver dies, no page or browser reports that it has closed."""
+    try:
+        await context.cookies()
+    except Error:
+        return False
+    return True
+
+
 async def close_quietly(context: BrowserContext) -> None:
     """The browser may have died, or the person may have closed it."""
     with suppress(Error):

@@ -22,6 +22,9 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except ShowonceError as error:
             message = str(error)
+        except BrokenPipeError:
+            # Click ends quietly when the reader of the output has gone.
+            raise
         except OSError as error:
             message = (
                 f"{error.filename or 'A file'} cannot be used: {error.strerror}. Mend that, and try again."

@@ -85,6 +85,7 @@ def run(
     """
     leave_on_interrupt("Stopped. Nothing was sent.")
     import asyncio
+    import logging
     import time
 
     import showonce
@@ -94,6 +95,8 @@ def run(
         raise click.UsageError(
             "--again starts a new batch and --continue goes on with the last. Give one of them."
         )
+    # The run reports a dead driver itself. Playwright leaves that error in a future that nobody reads.
+    logging.getLogger("asyncio").addFilter(lambda record: "from the driver" not in record.getMessage())
     started = time.monotonic()
     loaded = showonce.load(program)
     reading = {name: options.pop(name) for name in ("sheet", "hidden_rows", "totals_row")}

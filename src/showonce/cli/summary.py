@@ -38,11 +38,10 @@ def preview(result: "Result") -> None:
         say(f"… and {len(result.records) - _MOST_RECORDS:,} more. Add -o results.csv to keep them all.")
 
 
-def _headline(result: "Result", *, has_rows: bool, dry_run: bool) -> str:
+def _headline(result: "Result", *, has_rows: bool) -> str:
     if not has_rows:
         return "Done" if result.ok else "Not finished"
-    names = _STATES | ({"pending": "ready to send"} if dry_run and not result.stopped else {})
-    states = [f"{result.counts[state]:,} {words}" for state, words in names.items() if result.counts[state]]
+    states = [f"{result.counts[state]:,} {words}" for state, words in _STATES.items() if result.counts[state]]
     return f"{count(result.counts.total(), 'row')}: {', '.join(states)}"
 
 
@@ -58,11 +57,11 @@ def summarise(result: "Result", *, program: Path, has_rows: bool, dry_run: bool,
     if result.stopped and not any(result.stopped in problem for problem in problems):
         say(result.stopped)
     if dry_run:
-        say("Dry run: nothing was sent.")
+        say(f"Dry run: nothing was sent{', and nothing went wrong' if result.ok else ''}.")
     read = (
         f" {count(result.picked, 'record')} read." if result.picked or (result.file and not has_rows) else ""
     )
-    say(f"{_headline(result, has_rows=has_rows, dry_run=dry_run)} ({duration(seconds)}).{read}")
+    say(f"{_headline(result, has_rows=has_rows)} ({duration(seconds)}).{read}")
     if result.file:
         spared = result.file.stem.endswith(".partial")
         say(f"Results: {result.file}{' (the earlier file was left as it was)' if spared else ''}")

@@ -28,7 +28,8 @@ def printable(text: str) -> str:
 
 
 def say(text: str = "", *, err: bool = False) -> None:
-    click.echo(printable(text), err=err)
+    encoding = getattr(sys.stderr if err else sys.stdout, "encoding", None) or "utf-8"
+    click.echo(printable(text).encode(encoding, errors="replace").decode(encoding), err=err)
 
 
 def count(number: int, thing: str) -> str:

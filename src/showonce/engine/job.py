@@ -1,7 +1,6 @@
 """A program at work in one browser session: the steps done once, and each row's start."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from showonce.engine.actions import LONGEST_PAUSE_S, MOST_PAUSES
 from showonce.engine.entries import Entry
@@ -82,7 +81,13 @@ class Job:
             halted = Halted(str(stop))
             halted.step = stop.step
             raise halted from stop
-        self._home, self._untouched = self._surface.url, True
+        self._home, self._untouched = self._way_back(), True
+
+    def _way_back(self) -> str:
+        """A page that came as the reply to a form cannot be loaded by its address."""
+        url = self._surface.url
+        loads = [request for request in self._surface.requests if request.loads_page and request.url == url]
+        return self._start if loads and loads[-1].writes and not self._program.before else url
 
     async def _get_ready(self, inputs: Inputs, journal: Journal) -> None:
         await self._sign_in.do(inputs, journal)
@@ -102,8 +107,12 @@ class Job:
             await self._load(journal.resume["url"])
         elif before:
             place = self._surface.loads, self._surface.url
-            with suppress(Rehearsed):
+            try:
                 await self._interpreter.run(before, inputs, journal)
+            except Rehearsed:
+                # A dry run does not get to where the commit leads. The best guess is where it came from.
+                form.held = []
+                await self._load(place[1])
             stayed = place == (self._surface.loads, self._surface.url)
             self._before_is_in_page = stayed and not s.any_commit(before)
             if journal.resume:

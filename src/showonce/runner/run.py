@@ -18,6 +18,7 @@ from showonce.runner.books import STOPPED, Shared
 from showonce.runner.folder import Folder
 from showonce.runner.ledger import Entry, Ledger, LedgerError
 from showonce.runner.notes import unforeseen
+from showonce.runner.secrets import variable
 from showonce.runner.sessions import Sessions
 from showonce.runner.settings import Observer, Settings
 from showonce.runner.streaks import Streak
@@ -113,8 +114,7 @@ class Run:
             worker.cancel()
 
     async def _work_off(self) -> None:
-        # Rows that fill one basket for the steps after them must share one session.
-        count = 1 if self.program.after else min(self.settings.workers, len(self._queue))
+        count = min(self.sessions.most, len(self._queue))
         self._workers = [asyncio.create_task(self._work())]
         opened = asyncio.create_task(self.opened.wait())
         try:
@@ -156,7 +156,7 @@ class Run:
 
     def _secret(self, name: str) -> str:
         if name not in self.secrets:
-            raise Failed(f'The secret "{name}" is not set.')
+            raise Failed(f'The secret "{name}" is not set. Set {variable(name)}.')
         return self.secrets[name]
 
     def inputs(self, cells: dict[str, str]) -> Inputs:

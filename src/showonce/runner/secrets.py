@@ -1,9 +1,10 @@
 """Where secrets come from. They are kept in memory only."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from showonce.errors import BadInput
+from showonce.program.model import Program
 
 SERVICE = "showonce"
 
@@ -30,18 +31,20 @@ def _from_keyring(site: str, name: str) -> str | None:
         return None
 
 
-def resolve(names: Iterable[str], *, site: str, prompt: AskSecret | None, required: bool) -> dict[str, str]:
-    """From the environment, then the system keyring, then a prompt."""
+def resolve(program: Program, *, site: str, prompt: AskSecret | None, signed_in: bool) -> dict[str, str]:
+    """From the environment, then the system keyring, then a prompt.
+
+    Sessions that are `signed_in` already may get by without the secrets of the sign-in.
+    """
+    needed = (program.model_copy(update={"sign_in": []}) if signed_in else program).secrets()
     secrets = {}
-    for name in names:
-        value = (
-            os.environ.get(variable(name))
-            or _from_keyring(site, name)
-            or (prompt(name) if prompt and required else None)
-        )
+    for name in program.secrets():
+        value = os.environ.get(variable(name)) or _from_keyring(site, name)
+        if not value and name in needed and prompt:
+            value = prompt(name)
         if value:
             secrets[name] = value
-        elif required:
+        elif name in needed:
             raise BadInput(
                 f'The program needs the secret "{name}". Set {variable(name)}, or store it with: '
                 f"keyring set {SERVICE} {keyring_name(site, name)}"

@@ -6,16 +6,17 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from showonce.browser.launch import Browsers, browsers, close_quietly
+from showonce.browser.launch import Browsers, browsers, close_quietly, is_alive
 from showonce.browser.live import LiveSurface
-from showonce.browser.logins import adopt_login, new_page, refresh_login, sign_in_window
+from showonce.browser.logins import adopt_login, login_path, new_page, refresh_login, sign_in_window
 from showonce.browser.resends import Resends, guarded
 from showonce.engine.outcome import asks_for_a_human
+from showonce.engine.surface import BrowserGone
 from showonce.errors import BadInput
 from showonce.program.model import Program
 from showonce.program.steps import any_commit
 from showonce.runner.settings import Observer, Settings
-from showonce.runner.traits import uses_frames
+from showonce.runner.traits import spans_requests, uses_frames
 
 if TYPE_CHECKING:
     from playwright.async_api import Page
@@ -29,6 +30,15 @@ class Session:
         self.resends = resends
         self._sessions = sessions
         self._renewals = sessions.renewals
+        self._cut_off = False
+
+    @property
+    def gone(self) -> bool:
+        return self._cut_off or self.surface.gone
+
+    async def check_alive(self) -> None:
+        """Bring `gone` up to date after something has gone wrong."""
+        self._cut_off = not await is_alive(self.surface.page.context)
 
     async def sign_in(self) -> bool:
         login = self._sessions.login
@@ -79,6 +89,23 @@ class Sessions:
         self._declined = False
 
     @property
+    def _kept_for(self) -> str | None:
+        return self._program.login or self._program.start
+
+    @property
+    def has_kept_sign_in(self) -> bool:
+        return self._page is None and self._kept_for is not None and login_path(self._kept_for).exists()
+
+    @property
+    def most(self) -> int:
+        """How many can work at once."""
+        program = self._program
+        # With one kept sign-in, the site sees them as one session, and could mix their rows.
+        could_mix = self.has_kept_sign_in and any_commit(program.steps) and spans_requests(program)
+        # Rows that fill one basket for the steps after them must share one session.
+        return 1 if program.after or could_mix or self._page else self._settings.workers
+
+    @property
     def can_restart(self) -> bool:
         return self._page is None
 
@@ -91,15 +118,18 @@ class Sessions:
                 source = browsers(headless=not self._settings.watch)
                 self._browsers = await self._stack.enter_async_context(source)
             browser = await self._browsers.get()
-        return await new_page(browser, login=self._program.login or self._program.start)
+            try:
+                return await new_page(browser, login=self._kept_for)
+            except BrowserGone:
+                # Playwright's driver may be what has died.
+                self._browsers = None
+                raise
 
     @asynccontextmanager
     async def open(self) -> AsyncIterator[Session]:
         program, resends = self._program, Resends()
         async with AsyncExitStack() as stack:
             page = self._page or await self._new_page()
-            if self._page is None:
-                stack.push_async_callback(close_quietly, page.context)
             if any_commit(program.every_step()):
                 await stack.enter_async_context(guarded(page, resends, ours=self._page is None))
             surface = LiveSurface.on(
@@ -108,7 +138,13 @@ class Sessions:
                 frames=uses_frames(program),
                 downloads=self._downloads,
             )
-            yield Session(self, await stack.enter_async_context(surface), resends)
+            session = Session(self, await stack.enter_async_context(surface), resends)
+            try:
+                yield session
+            finally:
+                # Letting go of a tab waits for a reply that the site is holding back. Closing it does not.
+                if self._page is None:
+                    await close_quietly(page.context)
 
     async def ask_person(self, request: str) -> bool:
         wait = self._observer.wait_for_person

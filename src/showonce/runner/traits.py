@@ -28,6 +28,15 @@ def uses_frames(program: Program) -> bool:
     )
 
 
+def spans_requests(program: Program) -> bool:
+    """Whether the site may keep a part of a row in the session, as a form of several pages does."""
+    leaves_a_form = (
+        isinstance(step, s.Aimed) and not step.commits and program.target_of(step).ends_form
+        for step in s.walk(program.steps)
+    )
+    return any(leaves_a_form) or not has_one_commit(program)
+
+
 def steps_done_by(program: Program, commits: int) -> int | None:
     """How many of a row's steps lie behind it after so many commits. None if rows differ in that."""
     steps = program.steps

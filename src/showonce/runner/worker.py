@@ -36,7 +36,7 @@ class Worker:
 
     @property
     def _gone(self) -> bool:
-        return self._desk.session.surface.gone
+        return self._desk.session.gone
 
     async def work(self) -> None:
         try:
@@ -104,6 +104,7 @@ class Worker:
         except Enough:
             self._run.enough = True
         except Stop as stop:
+            await self._desk.session.check_alive()
             return stop
         except (LedgerError, LostRow, OSError):
             raise
@@ -170,8 +171,7 @@ class Worker:
         notes = [self._explained(stop)] if stop else []
         if isinstance(stop, Halted):
             run.halt(notes[0])
-            # The run says why it stopped. A row that it hands back has nothing wrong with it.
-            notes = notes if state == "uncertain" else []
+            notes = [] if notes == [STOPPED] else notes
         if books.shortfalls and state == "done":
             state = "failed"
         notes += [*first_few(books.shortfalls), *self._interpreter.finder.notes]
