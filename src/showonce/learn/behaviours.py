@@ -25,7 +25,10 @@ def _part(name: str, move: Move, aimer: Aimer) -> Target:
             return built_like(node).model_copy(update={"attributes": stable_attributes(node, aimer.private)})
         case "to":
             return aimer.place(node, snapshot).target
-    return aimer.part(node, snapshot)
+    # A menu that lies inside its heading is no part of that heading's words while it is closed.
+    menu = next((child.text for child in node.children if child.holds(move.element)), "")
+    words = node.words.replace(menu, "").strip()
+    return aimer.part(node, snapshot).model_copy(update={"name": "" if aimer.private(words) else words})
 
 
 def _reformats(move: Move) -> bool:

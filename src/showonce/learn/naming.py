@@ -25,9 +25,8 @@ def labelled_target(move: Move, private: Private) -> tuple[str, Target] | None:
         return None
     later = counterpart(node, move.last.after) or node
     lasting = [words for words in labels_before(node) if words in labels_before(later) and not private(words)]
-    plain = built_like(node, later).model_copy(
-        update={"labelled": True, "framed": node.document.frame is not None, "shadow": node.in_shadow}
-    )
+    place = {"framed": node.document.frame is not None, "shadow": node.in_shadow}
+    plain = built_like(node, later).model_copy(update={"labelled": True, "widget": move.widget, **place})
     shown = [one for one in move.snapshot.nodes if one.visible]
     for target in (plain, plain.model_copy(update={"attributes": stable_attributes(node, private)})):
         if lasting and find_labelled(shown, target, lasting[0]) == [node]:

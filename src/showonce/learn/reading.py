@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from showonce.learn.choosers import with_choosers
 from showonce.learn.gestures import recognise
-from showonce.learn.gestures.elements import pressable, upwards
-from showonce.learn.gestures.lists import continued
+from showonce.learn.gestures.elements import appeared, pressable, upwards
+from showonce.learn.gestures.lists import add_choice, continued
 from showonce.learn.moves import ENTERING, Move
-from showonce.learn.slips import is_idle_click, without_slips
+from showonce.learn.slips import form_so_far, is_idle_click, without_slips
 from showonce.page.records import read
 from showonce.page.request import endpoint
 from showonce.page.sections import is_field, surroundings, takes_text
@@ -44,14 +44,15 @@ def _drag(action: Action, node: Node) -> Move | None:
     return Move("drag", [action], handle, action.snapshot, parts={"to": (place, action.snapshot)})
 
 
-def _click(action: Action, node: Node) -> Move | None:
+def _click(action: Action, node: Node, before: Action | None) -> Move | None:
     pressed = pressable(node)
     # A hand that slips a little on a button has still clicked it.
     slipped = action.kind == "drag" and not (pressed.role and node.id in action.under) and not action.requests
     if slipped or is_idle_click(action, pressed):
         return None
     move = Move.of("click", action, pressed)
-    if opener := action.snapshot.get(action.event.hover):
+    was_hidden = before is None or appeared(node, before.snapshot)
+    if was_hidden and (opener := action.snapshot.get(action.event.hover)):
         move.parts["hover"] = pressable(opener), action.snapshot
     scroller = next((outer for outer in upwards(pressed, 8)[1:] if outer.scrolls), None)
     if scroller and _draws_a_part(scroller):
@@ -95,9 +96,9 @@ def _plain_move(action: Action, before: Action | None) -> Move | None:
     node = action.node
     match action.kind:
         case "drag" if node:
-            return _drag(action, node) or _click(action, node)
+            return _drag(action, node) or _click(action, node, before)
         case "click" if node:
-            return _click(action, node)
+            return _click(action, node, before)
         case "key" if node and action.value == "Enter" and (takes_text(node) or action.requests):
             return Move.of("press", action)
         case "fill" if node:
@@ -120,12 +121,16 @@ def _only_leads_to(click: Action, following: Action) -> bool:
     return is_input and _belongs_to(click, following)
 
 
+def _same_list(first: Move, second: Move) -> bool:
+    return {first.widget, second.widget} <= {"list", "tags"} and first.same_element(second)
+
+
 def _moves(actions: Sequence[Action]) -> list[Move]:
     moves: list[Move] = []
     index = 0
     while index < len(actions):
         action, rest = actions[index], actions[index:]
-        if moves and (taken := continued(moves[-1], rest)):
+        if taken := next(filter(None, (continued(entry, rest) for entry in form_so_far(moves))), 0):
             index += taken
             continue
         if len(rest) > 1 and _only_leads_to(action, rest[1]):
@@ -134,7 +139,9 @@ def _moves(actions: Sequence[Action]) -> list[Move]:
             continue
         move = recognise(rest) or _plain_move(action, actions[index - 1] if index else None)
         index += len(move.actions) if move else 1
-        if move:
+        if move and (earlier := next((one for one in form_so_far(moves) if _same_list(one, move)), None)):
+            add_choice(earlier, move)
+        elif move:
             moves.append(move)
         elif moves and moves[-1].verb in ENTERING:
             # What a field sends when it is left is heard after the click or key that left it.

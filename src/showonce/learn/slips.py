@@ -7,6 +7,7 @@ from showonce.learn.gestures.elements import upwards
 from showonce.learn.gestures.lists import add_choice
 from showonce.learn.moves import ENTERING, Move
 from showonce.page.glance import complaints
+from showonce.page.pager import find_pager
 from showonce.page.sections import is_field, takes_text
 from showonce.page.snapshot import Node, Snapshot
 from showonce.trace.actions import Action
@@ -89,9 +90,19 @@ def _was_turned_down(move: Move, later: Sequence[Move]) -> bool:
     return were_there and again.last.writes and move.same_element(again)
 
 
-def _is_detour(link: Move, back: Move) -> bool:
+def _turns_the_page(link: Move) -> bool:
+    pager = link.snapshot.remember("pager", lambda: find_pager(link.snapshot))
+    on_pager = pager is not None and (pager.node.holds(link.element) or link.element.holds(pager.node))
+    return on_pager or (pager is not None and link.element.words.isdecimal())
+
+
+def _is_detour(kept: Sequence[Move], back: Move) -> bool:
+    """A link that was followed and left at once. After picks, a visit to the next page shows the pager."""
+    link = kept[-1]
     followed = link.verb == "click" and link.element.role == "link" and not link.last.opened_window
-    return back.verb == "back" and followed and not link.fetches_a_file and not link.last.writes
+    if back.verb != "back" or not followed or link.fetches_a_file or link.last.writes:
+        return False
+    return not (any(move.verb == "pick" for move in kept) and _turns_the_page(link))
 
 
 def _is_peek(opening: Move, closing: Move) -> bool:
@@ -99,35 +110,40 @@ def _is_peek(opening: Move, closing: Move) -> bool:
     if opening.verb != "click" or closing.verb != "click" or opening.element.id != closing.element.id:
         return False
     before, between, after = opening.snapshot, closing.snapshot, closing.last.after
-    quiet = not opening.last.writes and not closing.requests
-    return (
-        quiet and after is not None and between.seen_ids > before.seen_ids and _texts(after) == _texts(before)
-    )
+    if after is None or opening.last.writes or closing.requests:
+        return False
+    opened = between.seen_ids > before.seen_ids or opening.element.tag == "summary"
+    return opened and _texts(after) == _texts(before)
+
+
+def form_so_far(moves: Sequence[Move]) -> list[Move]:
+    """The entries since the last step of another kind, the latest first."""
+    return list(takewhile(lambda one: one.verb in ENTERING, reversed(moves)))
+
+
+def _is_blank_choice(move: Move) -> bool:
+    return any(option.label == move.value and not option.value for option in move.element.options)
 
 
 def _restores(move: Move, actions: Sequence[Action]) -> bool:
     """Whether the field now holds what it did before the teacher touched it."""
     node = move.element
-    if move.widget == "select" and any(o.label == move.value and not o.value for o in node.options):
-        first_choice = next(action for action in actions if action.event.node == node.id)
-        if first_choice is next(action for action in actions if action.snapshot.get(node.id)):
-            return True
     if move.widget not in (None, "select", "editor") or node.secret:
         return False
     original = next((old for action in actions if (old := action.snapshot.get(node.id))), node)
-    untouched = original.document is not node.document or not move.value
+    # The snapshot that comes with an input already has the new value.
+    untouched = original.document is not node.document or not move.value or _is_blank_choice(move)
     return untouched and (original.value or "").strip("\n") == move.value
 
 
 def _supersede(kept: list[Move], move: Move, actions: Sequence[Action]) -> None:
     """Add an entry, in place of an earlier one into the same field of this form."""
-    form = takewhile(lambda one: one.verb in ENTERING, reversed(kept))
-    earlier = next((one for one in form if _same_field(one, move)), None)
+    earlier = next((one for one in form_so_far(kept) if _same_field(one, move)), None)
     if earlier is None:
-        kept.append(move)
+        kept += [] if _is_blank_choice(move) and _restores(move, actions) else [move]
         return
     kept.remove(earlier)
-    if {earlier.widget, move.widget} <= {"list", "tags"}:
+    if move.several and earlier.several and move.widget != "select":
         add_choice(earlier, move)
         kept.append(earlier)
     elif move.verb == "check":
@@ -140,7 +156,7 @@ def _supersede(kept: list[Move], move: Move, actions: Sequence[Action]) -> None:
 def without_slips(moves: Sequence[Move], actions: Sequence[Action]) -> list[Move]:
     kept: list[Move] = []
     for index, move in enumerate(moves):
-        if kept and (_is_detour(kept[-1], move) or _is_peek(kept[-1], move)):
+        if kept and (_is_detour(kept, move) or _is_peek(kept[-1], move)):
             kept.pop()
         elif move.verb in ENTERING:
             _supersede(kept, move, actions)

@@ -85,6 +85,3 @@ def implied_moves(at: Move, moves: Sequence[Move], unused: Mapping[str, str], ta
             implied.append(move)
             nodes.remove(move.element)
     return implied
-
-
-from showonce.learn.groups import as_one_choice as as_one_choice  # noqa: E402

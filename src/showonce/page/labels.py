@@ -1,8 +1,9 @@
 """Naming a widget by the words before it, where its own text is only its present value."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 
+from showonce.page.sections import is_field
 from showonce.page.snapshot import Node
 from showonce.program.targets import Target
 from showonce.values.text import fold, squash
@@ -14,38 +15,41 @@ _LONGEST_LABEL = 60
 _LABEL_TAGS = ("label", "legend", "th", "dt")
 
 
-def _before(node: Node) -> Iterator[tuple[str, Node | None]]:
-    """The texts before a node, nearest first, each with its element if it has one to itself."""
-    for level in islice(node.lineage(), _MOST_LEVELS):
-        if level.parent is None:
-            return
-        for sibling in reversed([one for one in level.parent.children if one.index < level.index]):
-            yield sibling.tail, None
-            if sibling.visible:
-                yield sibling.text, sibling
-        yield level.parent.lead, None
+def _before(level: Node) -> Iterator[tuple[str, list[Node]]]:
+    """The texts before a node in its parent, nearest first, each with the elements that hold it."""
+    if level.parent is None:
+        return
+    for sibling in reversed([one for one in level.parent.children if one.index < level.index]):
+        yield sibling.tail, []
+        if sibling.visible:
+            yield sibling.text, sibling.subtree()
+    yield level.parent.lead, []
 
 
-def labels_before(node: Node, rivals: Sequence[Node] = ()) -> list[str]:
+def labels_before(node: Node, rivals: Collection[Node] = ()) -> list[str]:
     """What the node may be called, likeliest first. Words before one of the `rivals` are that one's."""
     found: list[str] = []
-    for text, element in _before(node):
-        inside = element.subtree() if element else []
-        if len(found) == _MOST_TEXTS or (element and any(map(element.holds, rivals))):
-            break
-        words = squash(text).strip(" :*")
-        if any(map(str.isalpha, words)) and len(words) <= _LONGEST_LABEL:
-            if any(one.tag in _LABEL_TAGS for one in inside):
-                holds_a_field = any(one.tag in ("input", "select", "textarea") for one in inside)
-                return found if holds_a_field else [words, *found]
-            found.append(words)
+    for level in islice(node.lineage(), _MOST_LEVELS):
+        nearer = len(found)
+        for text, inside in _before(level):
+            words = squash(text).strip(" :*")
+            is_another_row = bool(words) and any(map(is_field, inside))
+            if len(found) == _MOST_TEXTS or is_another_row or any(one in rivals for one in inside):
+                return found
+            if any(map(str.isalpha, words)) and len(words) <= _LONGEST_LABEL:
+                if text.strip().endswith(":") or any(one.tag in _LABEL_TAGS for one in inside):
+                    return [*found[:nearer], words, *found[nearer:]]
+                found.append(words)
     return found
 
 
 def find_labelled(nodes: Sequence[Node], target: Target, name: str) -> list[Node]:
     """Those that are built like the target and come first after its name."""
     alike = [node for node in nodes if is_like(node, target)]
-    return [node for node in alike if fold(name) in map(fold, labels_before(node, alike))]
+    if target.widget == "stepper":
+        alike = [node for node in alike if any(map(str.isdecimal, node.value or node.own_text))]
+    rivals = set(alike)
+    return [node for node in alike if fold(name) in map(fold, labels_before(node, rivals))]
 
 
 def is_like(node: Node, part: Target) -> bool:

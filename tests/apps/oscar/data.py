@@ -7,7 +7,7 @@ PASSWORD = "pear-Compass-19"
 SIZES = ["Small", "Medium", "Large"]
 
 _COLOURS = ["Amber", "Black", "Blue", "Copper", "Green", "Grey", "Ivory", "Red", "Teal"]
-# At 20 products a page, these make three, three and two pages.
+# At 18 products a page, these make three, three and two pages.
 _THINGS = {
     "Clothing": ["shirt", "scarf", "jacket", "cap", "belt"],
     "Kitchen": ["mug", "mug rack", "kettle", "bowl", "tray", "jug"],

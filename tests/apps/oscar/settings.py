@@ -32,3 +32,6 @@ HAYSTACK_SIGNAL_PROCESSOR = "haystack.signals.BaseSignalProcessor"
 SESSION_COOKIE_NAME = "shop_session"
 CSRF_COOKIE_NAME = "shop_csrf"
 EMAIL_BACKEND = "django.core.mail.backends.locmem.EmailBackend"
+# Haystack's Whoosh back end serves the wrong products on a short last page, unless its length
+# divides its offset.
+OSCAR_PRODUCTS_PER_PAGE = 18

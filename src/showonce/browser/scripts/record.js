@@ -90,7 +90,7 @@ function reportShown() {
 
 // The element under the pointer when the menu that holds `el` appeared.
 function opener(el) {
-  const found = revealed.findLast(([node, over]) => node !== document.body && node.contains(el) && !holds(over, el) && !holds(el, over));
+  const found = revealed.findLast(([node, over]) => node !== document.body && node.contains(el) && !holds(el, over) && !(holds(over, el) && holds(node, over) && node !== over));
   return found?.[1].isConnected ? idOf(found[1]) : 0;
 }
 

@@ -12,6 +12,7 @@ from showonce.learn.gestures.options import (
     takes_several,
 )
 from showonce.learn.moves import Move
+from showonce.page import wording
 from showonce.page.sections import is_field, surroundings, takes_text
 from showonce.page.snapshot import Node, Snapshot
 from showonce.page.widgets import counterpart, divided_text, says, shown_by
@@ -65,6 +66,8 @@ def _clicked(move: Move, click: Action, clicked: Node) -> Move | None:
     stated = is_stated(control)
     if not option.text or (_belongs_to_a_chooser(clicked, option, move.snapshot) and not stated):
         return None
+    if click.writes and wording.SAVES.search(option.text) and pressable(clicked).role == "button":
+        return None
     _with_option(move, option, click.snapshot)
     if stated and option.role in OPTION_ROLES:
         return move
@@ -116,14 +119,17 @@ def _opened(first: Action) -> Node | None:
     if node is None or first.kind not in ("click", "fill", "key") or node.editor:
         return None
     control = control_of(node)
-    return None if is_field(control) and not (is_stated(control) or takes_text(control)) else control
+    if is_stated(control) or takes_text(control):
+        return control
+    leads_on = first.writes or (first.after is not None and first.after.url != first.snapshot.url)
+    return None if is_field(control) or leads_on else control
 
 
 def dropdown(actions: Sequence[Action]) -> Move | None:
     first = actions[0]
     if (control := _opened(first)) is None:
         return None
-    typed = ""
+    typed, search = "", None
     for end, action in enumerate(actions, 1):
         node = action.node
         if node is None or not same_page(first, action):
@@ -133,8 +139,8 @@ def dropdown(actions: Sequence[Action]) -> Move | None:
         is_own = new or (here is not None and surroundings(here, levels=3).holds(node))
         move = Move("choose", list(actions[:end]), control, first.snapshot, widget="list")
         move.typed, move.searched = bool(typed), typed
-        if action.kind == "fill" and is_own:
-            typed = action.value
+        if action.kind == "fill" and is_own and search in (None, node.id):
+            typed, search = action.value, node.id
         elif end == 1:
             continue
         elif action.kind == "click" and not takes_text(node) and (new or (typed and vanished(node, action))):
