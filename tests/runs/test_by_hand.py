@@ -1,5 +1,6 @@
 """What only a person can do: single sign-on with a one-time code, and a CAPTCHA."""
 
+import re
 from contextlib import asynccontextmanager
 
 import pytest
@@ -8,10 +9,11 @@ from playwright.async_api import async_playwright
 import showonce
 from showonce.browser.launch import find_browser
 from showonce.browser.logins import login_path
+from showonce.runner.settings import Observer
 from tests.apps import sso as expenses
-from tests.apps.desk import Desk, order_rows
+from tests.apps.desk import Desk, add_order, order_rows, sign_in, sign_in_and_add
 from tests.apps.sso.markup import field, message
-from tests.apps.support.web import Reply
+from tests.apps.support.web import Reply, redirect
 from tests.runs.support import TIMEOUT_S, everything_in, output_of, terminal
 from tests.support.jobs import notes, start_command, statuses, taught, write_csv
 from tests.teaching.desk import write_browser_wrapper, xvfb
@@ -132,3 +134,71 @@ async def test_a_captcha_is_left_to_the_person(serve, teach, window):
 
             assert await screen.status() == 0, screen.text
     assert site.orders == [rows[0], rows[1] | {"answer": "plum"}, rows[2]]
+
+
+class Helping(Observer):
+    def __init__(self, help):
+        self.requests = []
+        self._help = help
+
+    async def wait_for_person(self, request):
+        self.requests.append(request)
+        await self._help()
+        return True
+
+
+async def test_a_captcha_in_the_sign_in_is_never_learned_and_always_handed_over(serve, teach, page):
+    class Guarded(Desk):
+        locked = True
+
+        def login_page(self, notice=""):
+            puzzle = field(f"CAPTCHA: type {self.attempts}77", "answer")
+            return Reply(super().login_page(notice).body.replace("<button>", f"{puzzle}<button>"))
+
+        def post_login(self, request):
+            if request.form()["answer"] != f"{self.attempts}77":
+                return self.login_page(message("alert", "The answer is wrong."))
+            return super().post_login(request)
+
+    async def solve(page, row=None):
+        await page.get_by_label("CAPTCHA").fill(f"{site.attempts}77")
+
+    site, rows = serve(Guarded()), order_rows(3)
+    job = await teach(site, rows, solve, sign_in_and_add)
+    with pytest.raises(showonce.BadInput, match="CAPTCHA"):
+        await job.run()
+    person = Helping(lambda: solve(page))
+
+    result = await showonce.run(job.path, rows, page, watch=True, observer=person)
+
+    assert result.ok and (site.orders, len(person.requests)) == (rows, 1)
+
+
+async def test_a_code_in_six_boxes_is_no_step_and_is_kept_nowhere(serve, tmp_path):
+    class Boxes(Desk):
+        locked = True
+
+        def post_login(self, request):
+            boxes = "".join(f'<input aria-label="Digit {n}" name="d" maxlength=1>' for n in range(1, 7))
+            script = """<script>document.forms[0].oninput = ({target}) =>
+              target.nextSibling ? target.nextSibling.focus() : target.form.submit()</script>"""
+            code = (
+                f'<p>Enter the verification code.</p><form method="post" action="/login_code">{boxes}</form>'
+            )
+            return Reply(code + script)
+
+        def post_login_code(self, request):
+            return redirect("/", cookie=f"desk={self.open_session()}")
+
+    async def teacher(page, row):
+        await sign_in(page)
+        await page.get_by_label("Digit 1").click()
+        await page.keyboard.type("492817", delay=30)
+        await add_order(page, row)
+
+    site, rows = serve(Boxes()), order_rows(3)
+    (await taught(site.url, rows, teacher)).save(tmp_path / "p.yaml")
+
+    assert (await showonce.run(tmp_path / "p.yaml", rows, timeout_s=TIMEOUT_S)).ok and site.orders == rows
+    kept = b"".join(everything_in(tmp_path).values())
+    assert "Digit" not in (tmp_path / "p.yaml").read_text() and not re.search(rb'"value": "\d"', kept)

@@ -6,11 +6,13 @@ from urllib.parse import quote, quote_plus, urlsplit
 import pytest
 from PIL import Image
 
+import showonce
+from tests.apps import django_admin as office
 from tests.apps.desk import PASSWORD, USER, Desk, add_order, order_rows, sign_in
 from tests.apps.sso.markup import field, form, message, page
 from tests.apps.support.web import Reply, redirect
-from tests.runs.support import everything_in
-from tests.support.jobs import command, notes, statuses
+from tests.runs.support import TIMEOUT_S, everything_in
+from tests.support.jobs import command, notes, statuses, taught
 
 REJECTED = {"Customer": "Ann", "Item": "sold out"}
 
@@ -161,3 +163,27 @@ async def test_a_secret_comes_from_the_keyring_entry_of_its_site(serve, teach, m
     monkeypatch.setattr("keyring.get_password", lambda *key: stored.get(key))
 
     assert (await job.run()).ok and site.orders == rows
+
+
+@pytest.mark.slow
+async def test_django_s_users_are_made_once_each_from_a_column_of_passwords(
+    django_admin, page, tmp_path, monkeypatch
+):
+    async def add_user(page, row):
+        await office.sign_in(page)
+        await page.goto(f"{django_admin.url}auth/user/add/")
+        await page.get_by_label("Username").fill(row["Login"])
+        await page.get_by_label("Password:", exact=True).fill(row["Secret"])
+        await page.get_by_label("Password confirmation").fill(row["Secret"])
+        await page.get_by_role("button", name="Save", exact=True).click()
+        await page.get_by_text("was added successfully").wait_for()
+
+    django_admin.reset()
+    rows = [{"Login": name, "Secret": f"{name[::-1]}-Wharf-{name}9"} for name in ("maud", "ravi", "zoey")]
+    (await taught(django_admin.url, rows, add_user)).save(tmp_path / "p.yaml")
+    monkeypatch.setenv("SHOWONCE_SECRET_PASSWORD", office.PASSWORD)
+
+    result = await showonce.run(tmp_path / "p.yaml", rows, page, timeout_s=TIMEOUT_S)
+
+    assert result.ok and django_admin.posts()["/admin/auth/user/add/"] == 3, notes(result)
+    assert_kept_secret(tmp_path, result, *(row["Secret"] for row in rows))

@@ -6,14 +6,14 @@ from typing import Any, TypeVar
 
 import click
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
+Command = TypeVar("Command", bound=Callable[..., Any])
 
 FILE = click.Path(path_type=Path, readable=False)
 program_argument = click.argument("program", type=FILE, metavar="PROGRAM.yaml")
 _INCLUDE_OR_SKIP = click.Choice(["include", "skip"])
 
 
-def sheet_options(command: _Command) -> _Command:
+def sheet_options(command: Command) -> Command:
     """`--rows` and the answers to what reading it may ask. Their names are the keywords of `read_rows`."""
     options = (
         click.option(

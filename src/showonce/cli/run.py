@@ -1,13 +1,17 @@
 """`showonce run`."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
 from showonce.cli.interrupts import NOT_ALL_DONE, leave_on_interrupt
-from showonce.cli.options import FILE, program_argument, sheet_options
+from showonce.cli.options import FILE, Command, program_argument, sheet_options
 from showonce.cli.summary import preview, summarise
+
+_DATE_ORDERS = click.Choice(["day-first", "month-first"])
+_DECIMAL_MARKS = click.Choice(["point", "comma"])
 
 
 def _pairs(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
@@ -16,66 +20,30 @@ def _pairs(context: click.Context, parameter: click.Parameter, given: tuple[str,
     return {name.strip(): value for name, _, value in (text.partition("=") for text in given)}
 
 
+def _value(*names: str, metavar: str, help: str, **more: Any) -> Callable[[Command], Command]:
+    return click.option(*names, metavar=metavar, help=help, show_default=True, **more)
+
+
+def _flag(*names: str, help: str) -> Callable[[Command], Command]:
+    return click.option(*names, is_flag=True, help=help)
+
+
 @click.command()
 @program_argument
 @sheet_options
-@click.option(
-    "--set",
-    "values",
-    multiple=True,
-    metavar="NAME=VALUE",
-    callback=_pairs,
-    help="One value of a column for every row.",
-)
-@click.option(
-    "-o",
-    "--output",
-    "out",
-    type=FILE,
-    metavar="FILE",
-    help="Write the results as .csv, .xlsx, .json or .jsonl.",
-)
-@click.option(
-    "--workers", type=int, default=1, show_default=True, metavar="N", help="Work on this many rows at once."
-)
-@click.option(
-    "--timeout",
-    "timeout_s",
-    type=float,
-    default=15,
-    show_default=True,
-    metavar="SECONDS",
-    help="The longest wait for each step.",
-)
-@click.option(
-    "--limit",
-    type=int,
-    metavar="N",
-    help="Try at most this many rows or, without rows, read this many records.",
-)
-@click.option("--rate", type=float, metavar="N", help="Load or send at most this many pages a minute.")
-@click.option("--dry-run", is_flag=True, help="Do everything but the commit.")
-@click.option("--watch", is_flag=True, help="Show the browser.")
-@click.option(
-    "--again", is_flag=True, help="Start a new batch: send every row, also those that were sent before."
-)
-@click.option("--continue", "go_on", is_flag=True, help="Take an edited sheet for the same batch as before.")
-@click.option(
-    "--new",
-    "only_new",
-    is_flag=True,
-    help="Give only the records that are new or changed since the last complete run.",
-)
-@click.option(
-    "--dates",
-    type=click.Choice(["day-first", "month-first"]),
-    help="For a column whose cells do not show their order.",
-)
-@click.option(
-    "--decimal",
-    type=click.Choice(["point", "comma"]),
-    help="For a column whose cells do not show their decimal mark.",
-)
+@_value("--set", "values", metavar="NAME=VALUE", multiple=True, callback=_pairs, help="A cell for every row.")
+@_value("-o", "--output", "out", metavar="FILE", type=FILE, help="Results, as .csv, .xlsx, .json or .jsonl.")
+@_value("--workers", metavar="N", default=1, help="Work on this many rows at once.")
+@_value("--timeout", "timeout_s", metavar="SECONDS", default=15.0, help="The longest wait for each step.")
+@_value("--limit", metavar="N", type=int, help="Try at most N rows or, without rows, read N records.")
+@_value("--rate", metavar="N", type=float, help="Load or send at most this many pages a minute.")
+@_flag("--dry-run", help="Do everything but the commit.")
+@_flag("--watch", help="Show the browser.")
+@_flag("--again", help="Start a new batch: send every row, also those that were sent before.")
+@_flag("--continue", "go_on", help="Take an edited sheet for the same batch as before.")
+@_flag("--new", "only_new", help="Give only the records that are new or changed since the last complete run.")
+@click.option("--dates", type=_DATE_ORDERS, help="For a column whose cells do not show their order.")
+@click.option("--decimal", type=_DECIMAL_MARKS, help="For a column whose cells do not show their mark.")
 def run(
     program: Path, rows: Path | None, again: bool, go_on: bool, dates: str | None, **options: Any
 ) -> None:

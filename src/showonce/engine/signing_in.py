@@ -6,10 +6,11 @@ from typing import Protocol
 from showonce.engine.inputs import Inputs
 from showonce.engine.interpreter import Interpreter
 from showonce.engine.journal import Journal
-from showonce.engine.outcome import asks_for_a_human, complaints
+from showonce.engine.outcome import asks_for_a_human
 from showonce.engine.patience import CALM_S, STILL_S
 from showonce.engine.stops import Failed, Halted, HumanNeeded, Stop
 from showonce.page import wording
+from showonce.page.glance import complaints
 from showonce.page.request import endpoint
 from showonce.page.snapshot import Snapshot
 from showonce.program import steps as s

@@ -1,33 +1,22 @@
 """Fitting a sheet to a program: its columns, and how its dates and numbers are to be read."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
 
 from rapidfuzz import process, utils
 
 from showonce.documents.sheet import Sheet
 from showonce.engine.stops import Failed
-from showonce.errors import Ask, BadInput, Question
+from showonce.errors import Ask, BadInput
 from showonce.program.model import Program
+from showonce.runner.conventions import DATE_ORDER, DECIMAL_MARK
 from showonce.trace.secrecy import HIDDEN
-from showonce.values.conventions import Ambiguous, DateOrder, DecimalMark
-from showonce.values.dates import parse_date, settle_date_order
+from showonce.values.conventions import DateOrder, DecimalMark
+from showonce.values.dates import parse_date
 from showonce.values.lists import elements_of, split_list
-from showonce.values.numbers import parse_number, settle_decimal_mark
-
-_Convention = TypeVar("_Convention", DateOrder, DecimalMark)
-
-_DATE_CHOICES: dict[DateOrder, str] = {
-    "day first": "day first, as in 31/12",
-    "month first": "month first, as in 12/31",
-}
-_DECIMAL_CHOICES: dict[DecimalMark, str] = {
-    "point": "a point, as in 1,234.5",
-    "comma": "a comma, as in 1.234,5",
-}
+from showonce.values.numbers import parse_number
 
 
 def no_rows() -> Sheet:
@@ -108,51 +97,25 @@ class Binding:
                 element.get(name, "") for cell in self._column(array) for element in elements_of(array, cell)
             )
 
-    def _settle(
-        self,
-        name: str,
-        settle: Callable[[Iterator[str]], _Convention | None],
-        taught: _Convention | None,
-        choices: Mapping[_Convention, str],
-        option: str,
-        ask: Ask,
-    ) -> _Convention | None:
-        try:
-            return settle(self._column(name)) or taught
-        except Ambiguous as doubt:
-            if doubt.contradictory:
-                raise BadInput(f"In the column {name}, {doubt}") from None
-            if taught:
-                return taught
-            ways = " or ".join(f"{option} {key.split()[0]}{'-first' * (' ' in key)}" for key in choices)
-            answer = ask(
-                Question(
-                    f"In the column {name}, {doubt}",
-                    {str(key): text for key, text in choices.items()},
-                    f"Pass {ways}.",
-                )
-            )
-            return next(key for key in choices if key == answer)
-
     def settle(self, ask: Ask, *, dates: DateOrder | None = None, decimal: DecimalMark | None = None) -> None:
         """Decide once for each column. `dates` and `decimal` stand in where its cells cannot."""
-        taught, sheet = self.program.columns, self.sheet
-        for kind, name in dict.fromkeys(
-            (how.kind, slot.name) for slot in self.program.slots() for how in slot.filters
-        ):
-            column = (name not in self._given and sheet.column_named(name)) or ""
-            if kind == "date":
-                known = dates or taught.dates.get(name)
-                order = sheet.date_orders.get(column) or self._settle(
-                    name, settle_date_order, known, _DATE_CHOICES, "--dates", ask
-                )
-                self.dates |= {name: order} if order else {}
-            elif kind == "number":
-                usual = decimal or taught.decimals.get(name)
-                mark = sheet.decimal_marks.get(column) or self._settle(
-                    name, settle_decimal_mark, usual, _DECIMAL_CHOICES, "--decimal", ask
-                )
-                self.decimals |= {name: mark} if mark else {}
+        taught = self.program.columns
+        for name in self._converted["date"]:
+            order = self.sheet.date_orders.get(self._header(name)) or DATE_ORDER.settle(
+                name, self._column(name), usual=dates or taught.dates.get(name), ask=ask
+            )
+            self.dates |= {name: order} if order else {}
+        for name in self._converted["number"]:
+            mark = self.sheet.decimal_marks.get(self._header(name)) or DECIMAL_MARK.settle(
+                name, self._column(name), usual=decimal or taught.decimals.get(name), ask=ask
+            )
+            self.decimals |= {name: mark} if mark else {}
+
+    def _header(self, name: str) -> str:
+        """That of the sheet's column from which the program's column is read, if it is."""
+        return (
+            self.sheet.columns[self._places[name]] if name in self._places.keys() - self._given.keys() else ""
+        )
 
     @cached_property
     def secret_places(self) -> set[int]:
@@ -185,15 +148,12 @@ class Binding:
     def canonical(self, column: str, cell: str) -> str:
         """One spelling for a cell, so that a sheet which was saved again is still the same sheet."""
         name = self._names.get(column, column)
-        if name in self._converted["date"] and (
-            moment := parse_date(cell, self.dates.get(name)) or parse_date(cell, None)
-        ):
-            return moment.isoformat()
-        if (
-            name in self._converted["number"]
-            and (number := parse_number(cell, self.decimals.get(name))) is not None
-        ):
-            return f"{number.normalize():f}"
+        if name in self._converted["date"]:
+            moment = parse_date(cell, self.dates.get(name)) or parse_date(cell, None)
+            return moment.isoformat() if moment else cell
+        if name in self._converted["number"]:
+            number = parse_number(cell, self.decimals.get(name))
+            return cell if number is None else f"{number.normalize():f}"
         return cell
 
     @cached_property
@@ -201,12 +161,10 @@ class Binding:
         return {self.sheet.columns[at]: name for name, at in self._places.items()}
 
     @cached_property
-    def _converted(self) -> dict[str, set[str]]:
-        slots = list(self.program.slots())
-        return {
-            kind: {slot.name for slot in slots if any(how.kind == kind for how in slot.filters)}
-            for kind in ("date", "number")
-        }
+    def _converted(self) -> dict[str, dict[str, None]]:
+        """The columns that steps read as dates and as numbers, in order of use."""
+        uses = [(how.kind, slot.name) for slot in self.program.slots() for how in slot.filters]
+        return {kind: dict.fromkeys(name for how, name in uses if how == kind) for kind in ("date", "number")}
 
     def files(self, cell: str) -> list[str]:
         """The files that a cell names, from the sheet's own folder."""

@@ -139,6 +139,8 @@ class Books:
         key = self.prefix + key
         if key in self.shared.taught_items:
             return None
+        if self.shared.records_left <= 0:
+            raise Enough
         entry = None
         if self.entry and not self.shared.dry_run:
             ledger = self.shared.ledger
@@ -156,6 +158,8 @@ class Books:
                     self.fell_short(f'"{next(iter(cells.values()))[:60]}" waits for showonce review.')
                 return None
         self._progressed = True
+        # Items that are also read count when their records are.
+        self.shared.records_left -= self.spool is None
         return Books(self.shared, self.desk, entry, self.spool, prefix=f"{key}/", shortfalls=self.shortfalls)
 
     def state_after(self, stop: Stop | None) -> State:

@@ -14,8 +14,6 @@ from showonce.documents.atomic import write_atomically
 from showonce.errors import BadInput
 from showonce.runner.ledger import Ledger
 
-__all__ = ["Folder", "write_atomically"]
-
 
 class Folder:
     """Only its owner can open it. An unsaved program has its ledger and traces in memory instead."""

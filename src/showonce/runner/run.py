@@ -96,12 +96,16 @@ class Run:
         finally:
             await self.sessions.close()
         self.announce()
-        if self.observer.stopping and len(self.tried) + len(self._elsewhere) < len(self.asked):
+        if self.observer.stopping and self._is_unfinished():
             self.halted = STOPPED
         elif self.turned_away and (self._queue or self.after_is_due()):
             self.halt(self.turned_away)
         if self.halted and not self.opened.is_set() and not self.observer.stopping:
             raise BadInput(self.halted)
+
+    def _is_unfinished(self) -> bool:
+        after_waits = bool(self.program.after) and not (self._after_tried or self.gathers)
+        return after_waits or len(self.tried) + len(self._elsewhere) < len(self.asked)
 
     def announce(self) -> None:
         if not self._announced:
@@ -110,6 +114,7 @@ class Run:
 
     def _stop_at_once(self) -> None:
         self.observer.stopping = True
+        self.halt(STOPPED)
         for worker in self._workers:
             worker.cancel()
 

@@ -10,6 +10,7 @@ from showonce.engine.job import Job, check_row
 from showonce.engine.journal import Enough
 from showonce.engine.stops import Halted, Rehearsed, Stop
 from showonce.engine.surface import SurfaceError
+from showonce.program.steps import any_commit
 from showonce.runner.books import STOPPED, Books, Desk, GatheredBooks
 from showonce.runner.ledger import Entry, LedgerError, LostRow, State
 from showonce.runner.notes import explained, first_few, unforeseen
@@ -172,8 +173,13 @@ class Worker:
         if isinstance(stop, Halted):
             run.halt(notes[0])
             notes = [] if notes == [STOPPED] else notes
-        if books.shortfalls and state == "done":
+        as_planned = (state == "done" and not books.shortfalls) or isinstance(stop, Rehearsed)
+        if state == "done" and books.shortfalls:
             state = "failed"
+        elif state == "done" and run.enough and any_commit(run.program.steps):
+            # Were it done, the next run would start afresh and send the same items again.
+            state = "pending"
+            run.asked.remove(index)
         notes += [*first_few(books.shortfalls), *self._interpreter.finder.notes]
         overwritten = {name: self._desk.clean(old) for name, old in self._interpreter.overwritten.items()}
         values: dict[str, object] = {"previous": {**overwritten, **entry.values.get("previous", {})}}
@@ -183,7 +189,7 @@ class Worker:
         self._record(entry, state, notes, values, await self._desk.screenshot(entry) if pictured else None)
         if state == "done":
             self._restarts = 0
-        return run.row_ended(index, entry, as_planned=state == "done" or isinstance(stop, Rehearsed))
+        return run.row_ended(index, entry, as_planned=as_planned)
 
     def _record(
         self,
