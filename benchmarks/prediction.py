@@ -1,6 +1,7 @@
 """How long does it take to learn from the whole trace again and predict, after each of 200 actions?
 
-The pages have 5,000 nodes. Each time includes building the nodes of the new snapshots.
+The pages have 5,000 nodes. Each time includes building the nodes of the new snapshots, and the garbage
+collection that the panel does after each action.
 
 Run from the repository root: python -m benchmarks.prediction
 """
@@ -9,6 +10,7 @@ import time
 from statistics import median
 
 from showonce.learn.learning import learn
+from showonce.learn.memory import lasting_snapshots
 from showonce.learn.prediction import predict
 from showonce.learn.table import Table
 from tests.lists.paper import Teacher
@@ -31,10 +33,13 @@ def measure(level, actions_per_item):
         snapshot = teacher.trace.events[-1].snapshot
         start = time.perf_counter()
         predicted.append(predict(learn(teacher.trace, Table()), snapshot) is not None)
+        set_aside()
         times_ms.append((time.perf_counter() - start) * 1000)
 
     teacher = Teacher(job.pages, after_action)
-    job.show(teacher, passes=ACTIONS // actions_per_item, every=False)
+    with lasting_snapshots() as set_aside:
+        set_aside()
+        job.show(teacher, passes=ACTIONS // actions_per_item, every=False)
     return times_ms, sum(predicted)
 
 

@@ -62,9 +62,7 @@ async def speed(page):
         peer_s = loaded - start + (time.perf_counter() - loaded) * TABLE_ROWS / PEER_ROWS
         assert read == list(map(cells, range(0, TABLE_ROWS, TABLE_ROWS // PEER_ROWS)))
     print(f"{TABLE_ROWS:,} rows with the page load: showonce {ours_s:.2f} s")
-    print(
-        f"a locator loop, one call a row: {peer_s:.1f} s, scaled from {PEER_ROWS} rows; {peer_s / ours_s:.0f}x"
-    )
+    print(f"locators, a call a row: {peer_s:.1f} s, scaled from {PEER_ROWS} rows; {peer_s / ours_s:.0f}x")
 
 
 async def memory(page):

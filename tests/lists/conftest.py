@@ -25,16 +25,17 @@ def site(new_site):
 
 
 class Job:
-    """Teaches and runs in the tests' shared browser, from the site's front page."""
+    """Teaches and runs in the tests' shared browser, from the site's front page and through a program file."""
 
-    def __init__(self, site, page):
-        self.site, self.page, self.program = site, page, None
+    def __init__(self, site, page, path):
+        self.site, self.page, self.path, self.program = site, page, path, None
 
     @asynccontextmanager
     async def teach(self, rows=None):
         async with showonce.teach(self.site.url, page=self.page, rows=rows) as demo:
             yield demo
-            self.program = await demo.finish()
+            (await demo.finish()).save(self.path)
+        self.program = showonce.load(self.path)
 
     async def run(self, rows=None, **options):
         return await showonce.run(self.program, rows, self.page, **{"timeout_s": 8, **options})
@@ -49,6 +50,6 @@ class Job:
 
 
 @pytest.fixture
-def job(site, page):
+def job(site, page, tmp_path):
     page.set_default_timeout(15_000)
-    return Job(site, page)
+    return Job(site, page, tmp_path / "p.yaml")

@@ -112,7 +112,8 @@ def served_pages(site, pager="next link", *, link=None, total=None):
     site.routes["/"] = listing
 
 
-_FETCH = "const get = async n => (await fetch('/rows?page=' + n)).json(); const rows = document.querySelector('tbody');"
+_FETCH = """const get = async n => (await fetch('/rows?page=' + n)).json();
+  const rows = document.querySelector('tbody');"""
 _SCRIPTS = {
     "drawn pages": (
         "<button id=go>Next</button>",
@@ -123,16 +124,19 @@ _SCRIPTS = {
     "load more": (
         "<button id=go>Load more</button>",
         """let at = 0; go.onclick = async () => {
-          const r = await get(at + 1); at++; rows.insertAdjacentHTML('beforeend', r.html); go.hidden = !r.more; };
+          const r = await get(at + 1); at++;
+          rows.insertAdjacentHTML('beforeend', r.html); go.hidden = !r.more; };
         go.onclick();""",
     ),
     "endless": (
         "<style>tr { height: 250px !important }</style><p id=end>.</p>",
         """let at = 0, more = true, busy = false; const load = async () => {
           if (busy || !more) return; busy = true;
-          try { const r = await get(at + 1); at++; more = r.more; rows.insertAdjacentHTML('beforeend', r.html); }
+          try { const r = await get(at + 1); at++; more = r.more;
+            rows.insertAdjacentHTML('beforeend', r.html); }
           finally { busy = false; } };
-        onscroll = () => innerHeight + scrollY > document.body.scrollHeight - 60 && setTimeout(load, 250); load();""",
+        onscroll = () => innerHeight + scrollY > document.body.scrollHeight - 60 && setTimeout(load, 250);
+        load();""",
     ),
 }
 

@@ -3,6 +3,7 @@
 import pytest
 
 from showonce.program import steps as s
+from tests.apps.support.web import Reply
 from tests.lists import sites
 
 
@@ -129,3 +130,22 @@ async def test_an_entry_job_is_never_taken_for_a_loop(job, site, idiom, rows):
         await job.page.get_by_role("button", name="Save").click()
 
     assert not any(isinstance(step, s.ForEach) for step in job.program.definition.every_step())
+
+
+async def test_after_a_refused_item_the_next_run_sends_only_that_one(job, site):
+    sites.workable(site, "keeps")
+    async with job.teach() as demo:
+        await demo.pick(job.at(".name"), "Name", every=True)
+        await approve(job, "Ada Stone")
+        await demo.all_pages()
+    refusal = Reply("<p role=alert>Error: this cannot be approved yet.</p>", 422)
+    site.interfere = lambda request: refusal if request.query.get("id") == "105" else None
+
+    first = await job.run()
+    site.interfere = lambda request: None
+    second = await job.records()
+
+    assert not first.ok
+    assert "Fay Stone" in first.problems[0]
+    assert sorted(site.received) == [person["Id"] for person in site.people]
+    assert sorted(record["Name"] for record in second) == [person["Name"] for person in site.people[1:]]

@@ -169,7 +169,7 @@ async def test_a_heading_picked_with_a_list_is_in_every_record(job, site):
 
 
 @pytest.mark.parametrize("every", [True, False])
-async def test_a_file_is_kept_for_each_item(job, site, every, tmp_path):
+async def test_a_file_is_kept_for_each_item(job, site, every):
     rows = [sites.row(one, action=f"<a href='/file?id={one['Id']}'>Download</a>") for one in site.people[:4]]
     attached = {"Content-Disposition": "attachment; filename=card.txt"}
     site.routes["/"] = lambda request: sites.html(sites.table(rows, action=True))
@@ -180,7 +180,6 @@ async def test_a_file_is_kept_for_each_item(job, site, every, tmp_path):
         for number in range(1 if every else 2):
             async with job.page.expect_download():
                 await job.at("td a", number).click()
-    job.program.save(tmp_path / "p.yaml")
 
     files = [Path(record["download"]).read_text() for record in await job.records()]
 

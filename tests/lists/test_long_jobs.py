@@ -23,8 +23,7 @@ async def saved_scrape(job, folder, *, opens=False):
         if opens:
             await job.at(".name a").click()
             await demo.pick(job.at(".email"), "Email")
-    job.program.save(folder / "p.yaml")
-    return "run", folder / "p.yaml", "-o", folder / "out.csv"
+    return "run", job.path, "-o", folder / "out.csv"
 
 
 async def kill_at(site, arguments, is_the_moment, *, after_handling=False):
@@ -41,13 +40,14 @@ async def kill_at(site, arguments, is_the_moment, *, after_handling=False):
 
     site.interfere = hold
     process = await start_command(*arguments)
-    came = await asyncio.to_thread(reached.wait, 90)
+    while process.returncode is None and not await asyncio.to_thread(reached.wait, 0.2):
+        pass
+    assert reached.is_set(), await process.stdout.read()
     os.killpg(process.pid, signal.SIGKILL)
     await process.wait()
     site.interfere = lambda request: None
     killed.set()
     site.log.clear()
-    assert came
 
 
 @pytest.mark.parametrize("paging", ["wraps round", "drawn pages", "load more"])
@@ -69,8 +69,7 @@ async def test_a_crash_in_a_commit_doubles_no_item(job, site, tmp_path):
         await demo.pick(job.at(".name"), "Name", every=True)
         await job.at("td button").click()
         await demo.all_pages()
-    job.program.save(tmp_path / "p.yaml")
-    arguments = "run", tmp_path / "p.yaml", "-o", tmp_path / "out.csv"
+    arguments = "run", job.path, "-o", tmp_path / "out.csv"
     await kill_at(site, arguments, lambda request: request.query.get("id") == "105", after_handling=True)
 
     finished = await command(*arguments)

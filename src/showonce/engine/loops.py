@@ -17,7 +17,7 @@ from showonce.page.records import field_text
 from showonce.page.snapshot import Snapshot
 from showonce.program import english
 from showonce.program import steps as s
-from showonce.values.lists import elements_of
+from showonce.values.lists import elements_of, number_column
 from showonce.values.text import fold
 
 if TYPE_CHECKING:
@@ -38,7 +38,8 @@ class Loops:
 
     async def for_each_of(self, step: s.ForEachOf, turn: Turn) -> None:
         for number, element in enumerate(elements_of(step.for_each_of, turn.inputs.cell(step.for_each_of))):
-            inner = replace(turn, inputs=replace(turn.inputs.plus(element), element=number))
+            cells = {**element, number_column(step.for_each_of): str(number + 1)}
+            inner = replace(turn, inputs=replace(turn.inputs.plus(cells), element=number))
             await self._run.block([*(step.between if number else ()), *step.steps], inner)
 
     async def for_each(
@@ -62,9 +63,6 @@ class Loops:
                     turn.journal.fell_short(_trouble(item, stop))
                 if stop and failures >= _MOST_FAILED_ITEMS:
                     raise stop
-                if commits:
-                    # The ledger will pass over this item, so what was picked from it has to last.
-                    turn.journal.set_bookmark({})
                 if acts:
                     await walk.come_back(item)
             due = item is None or (
@@ -128,8 +126,13 @@ class Loops:
             await turn.journal.ended(stop)
         if isinstance(stop, SignedOut | Throttled | Halted | Rehearsed):
             raise stop
-        if stop is None:
-            turn.end()
+        try:
+            if stop is None:
+                turn.end()
+        finally:
+            if own_books:
+                # The ledger will pass over this item, so what was picked from it has to last.
+                turn.journal.set_bookmark({})
         return stop
 
     def _only_reads(self, step: s.Step) -> bool:

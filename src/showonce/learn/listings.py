@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count
 from typing import TYPE_CHECKING
 
-from showonce.learn.arrays import Repeat
+from showonce.learn.arrays import Repeat, naming_cell
 from showonce.learn.book import Book
 from showonce.learn.keys import Keys
 from showonce.learn.loops.model import Loop, Part, flat, loops_in, records_in, same_item
@@ -17,19 +17,47 @@ from showonce.page.records.reading import is_form_field
 from showonce.program import steps as s
 from showonce.program.lists import FieldPath
 from showonce.program.targets import Listing, Target
+from showonce.program.template import Slot, slots
+from showonce.values.lists import number_column
 
 if TYPE_CHECKING:
     from showonce.learn.writing import Writer
 
 _SHORTEST_TEXT = 3
 _MOST_NAMING = 3
+_NUMBER = re.compile(r"\d+")
 _AGE = re.compile(r"\b(?:ago|just now)\b", re.IGNORECASE)
 
 
 def write_repeat(writer: "Writer", repeat: Repeat) -> s.Step:
-    inner = replace(writer, repeats=(), searched=Keys())
-    steps = [writer.book.note(step, move) for move in repeat.body for step in inner.steps_of(move, repeat)]
-    return s.ForEachOf(for_each_of=repeat.column, between=inner.write(repeat.between), steps=steps)
+    row = writer.aimer.table.with_cells({**writer.aimer.row.cells, **repeat.cells})
+    aimer = replace(writer.aimer, row=row, entered=writer.aimer.entered - {repeat.column})
+    inner = replace(writer, aimer=aimer, repeats=(), searched=Keys())
+    steps = [
+        writer.book.note(_for_any_element(step, move, repeat), move)
+        for move in repeat.body
+        for step in inner.steps_of(move, repeat if move.verb in ENTERING else None)
+    ]
+    between = inner.write(repeat.between)
+    writer.filled = inner.filled
+    return s.ForEachOf(for_each_of=repeat.column, between=between, steps=steps)
+
+
+def _counts_lines(move: Move, repeat: Repeat) -> bool:
+    """Whether the field's label holds the number of its line, as "Quantity 2" does."""
+    shown = [(repeat.number, move), *filter(None, [repeat.others.get(move)])]
+    return all(_NUMBER.findall(one.element.words) == [str(number + 1)] for number, one in shown)
+
+
+def _for_any_element(step: s.Step, move: Move, repeat: Repeat) -> s.Step:
+    if isinstance(step, s.Click) and not any(map(slots, step.templates())):
+        # Better to find nothing for another element than to click this one's again.
+        cell = naming_cell(move, repeat.cells)
+        return step.model_copy(update={"section": str(Slot(cell)), "target": step.key}) if cell else step
+    if not isinstance(step, s.Entering) or not _counts_lines(move, repeat):
+        return step
+    words = _NUMBER.sub(lambda _: str(Slot(number_column(repeat.column))), step.words)
+    return step.model_copy(update={step.verb: words, "target": step.key})
 
 
 def write_loop(writer: "Writer", loop: Loop) -> s.Step:
@@ -126,14 +154,27 @@ def write_pick(writer: "Writer", move: Move) -> s.Step:
 
 def line_place(move: Move, repeat: Repeat, words: str, target: Target) -> dict[str, object]:
     """A field of a form's line goes by its position, since its attributes count the lines."""
-    plain = Query(
-        "", move.element.words, None, Target(role=target.role, tag=target.tag, framed=target.framed)
-    )
-    nth = find(move.snapshot, plain).index(move.element) + 1
-    second = repeat.second.get(move)
-    later = (
-        find(second.snapshot, plain).index(second.element) + 1
-        if second
-        else nth + (repeat.body[-1].verb in ENTERING)
-    )
-    return {"attributes": {}, "twins": 0, "nth": nth, "stride": later - nth, "fingerprint": None}
+    plain: dict[str, object] = {"attributes": {}, "twins": 0, "nth": None, "fingerprint": None}
+    kind = Target(role=target.role, tag=target.tag, framed=target.framed)
+
+    def place(shown: Move) -> int:
+        alike = find(shown.snapshot, Query("", shown.element.words, None, kind))
+        return alike.index(shown.element) + 1 if shown.element in alike else 0
+
+    if _counts_lines(move, repeat):
+        return plain
+    if not place(move):
+        return {}
+    if move in repeat.others:
+        number, other = repeat.others[move]
+        stride = (place(other) - place(move)) // (number - repeat.number)
+    else:
+        stride = int(_lines_stay(repeat))
+    return plain | {"nth": place(move) - stride * repeat.number, "stride": stride}
+
+
+def _lines_stay(repeat: Repeat) -> bool:
+    """Whether each line has fields of its own, rather than one set of fields being used again."""
+    last = repeat.body[-1]
+    typed = [last.last.later(move.element) for move in repeat.body if move.verb == "fill"]
+    return last.verb in ENTERING or all(field and field.value for field in typed)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from showonce.learn.learning import Learned
 from showonce.learn.lesson import Lesson
 from showonce.learn.listings import value_path
-from showonce.learn.loops.model import Loop, Part, loops_in, name_of, records_in, same_item
+from showonce.learn.loops.model import Loop, Part, among, loops_in, name_of, records_in, same_item
 from showonce.learn.loops.replay import Due, Replay, looks_alike
 from showonce.learn.loops.turning import pager_of
 from showonce.learn.moves import Move
@@ -64,8 +64,7 @@ def _next_item(due: Due, learned: Learned, snapshot: Snapshot) -> Prediction | N
     records = _records(due, loop, snapshot)
     around = due.within.first if due.within else None
     shown = [one.record for one in loop.passes if around is None or (one.outer and one.outer.first is around)]
-    keys = {record.key for record in shown}
-    done = [one for one in records if one.key in keys and any(same_item(other, one) for other in shown)]
+    done = among(records, shown)
     start = done[-1].number + 1 if done and not loop.commits else 0
     for record in records[start:]:
         node = find_field(record, loop.first.path) if loop.first.path else None

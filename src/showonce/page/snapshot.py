@@ -11,6 +11,7 @@ from showonce.values.text import squash
 
 _DRAWN, _BLOCK, _CLICKABLE, _SCROLLS, _SHADOW, _DISABLED, _SECRET, _EDITOR = (1 << bit for bit in range(8))
 _NO_CONTROL: dict[str, Any] = {}
+_UNKNOWN: Any = object()
 _Result = TypeVar("_Result")
 
 RawDocument = dict[str, Any]
@@ -245,9 +246,9 @@ class Snapshot:
 
     def remember(self, key: Hashable, work: Callable[[], _Result]) -> _Result:
         """Work something out once. Learning goes over the whole trace again after every action."""
-        if key not in self._memo:
-            self._memo[key] = work()
-        result: _Result = self._memo[key]
+        result: _Result = self._memo.get(key, _UNKNOWN)
+        if result is _UNKNOWN:
+            result = self._memo[key] = work()
         return result
 
     @cached_property

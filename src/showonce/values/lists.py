@@ -47,3 +47,8 @@ def elements_of(column: str, cell: str) -> list[dict[str, str]]:
     """Each element of a cell as cells of its own: `Lines.Item` for an object, or the column's name."""
     array = as_array(cell)
     return [_flat(column, element) for element in (split_list(cell) if array is None else array)]
+
+
+def number_column(column: str) -> str:
+    """The cell that counts a column's elements, from 1."""
+    return f"{column}.#"

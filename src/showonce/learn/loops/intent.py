@@ -4,9 +4,10 @@ Two tabs, two boxes of a form and two links of a menu lie in lists too, but nobo
 """
 
 from collections.abc import Sequence
+from urllib.parse import urlsplit
 
 from showonce.learn.loops.extent import uses_a_pick
-from showonce.learn.loops.model import Loop, Pass, Where, flat, same_item
+from showonce.learn.loops.model import Loop, Pass, Where, among, flat
 from showonce.learn.moves import ENTERING, Move
 from showonce.page.records import Record, field_text, find_field
 from showonce.values.text import fold
@@ -49,13 +50,11 @@ def _is_navigation(loop: Loop) -> bool:
 
 
 def _is_data(loop: Loop) -> bool:
-    """An item of data has more to it than the one link or box that was used."""
-    return (
-        len(loop.item.texts) > 1
-        or loop.first.element.words not in loop.item.texts
-        or loop.first.commits
-        or (loop.shape.known_by != "text" and any(map(str.isdigit, loop.item.key)))
-    )
+    """An item of data has more to it than the one link or box that was used, or is known by a number."""
+    texts = loop.item.texts
+    if len(texts) > 1 or loop.first.element.words not in texts or loop.first.commits:
+        return True
+    return any(map(str.isdigit, urlsplit(loop.item.stated_key or "")._replace(netloc="").geturl()))
 
 
 def _is_selectable(loop: Loop) -> bool:
@@ -70,8 +69,9 @@ def _is_in_a_filled_form(loop: Loop, earlier: Sequence[Move]) -> bool:
 
 def skipped_records(loop: Loop) -> tuple[list[Record], list[Record]]:
     """The records of the first page that were shown, and those that were passed over on the way."""
-    shown = [one for one in loop.siblings if any(same_item(one, done.record) for done in loop.passes)]
-    return shown, [record for record in loop.siblings[: shown[-1].number] if record not in shown]
+    shown = among(loop.siblings, [one.record for one in loop.passes])
+    numbers = {record.number for record in shown}
+    return shown, [record for record in loop.siblings[: max(numbers)] if record.number not in numbers]
 
 
 def condition(loop: Loop, shown: Sequence[Record], skipped: Sequence[Record]) -> Where | None:

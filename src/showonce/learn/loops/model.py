@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from showonce.learn.moves import Move
@@ -48,10 +49,15 @@ class Loop:
     def record(self, snapshot: Snapshot, node: Node) -> Record | None:
         return next((one for one in self.records(snapshot, node) if one.holds(node)), None)
 
+    @cached_property
+    def _lists(self) -> str:
+        """Stands for this list and those around it. A text keeps its hash, which a shape does not."""
+        return repr((self.shape, self.outer and self.outer._lists))
+
     def record_of(self, move: Move) -> Record | None:
         if move.node is None:
             return None
-        key = "record", self.shape, self.outer and self.outer.shape, move.node.id
+        key = self._lists, move.node.id
         return move.snapshot.remember(key, lambda: self.record(move.snapshot, move.element))
 
     @property
@@ -141,11 +147,26 @@ def same_item(first: Record, second: Record) -> bool:
     one, other = first.nodes[0], second.nodes[0]
     if one.id == other.id:
         return first.key == second.key or first.texts[:1] == second.texts[:1]
-    still_there = any(record.nodes[0].id == one.id for record in second.listing.records)
     if first.key != second.key:
         return False
-    twins = sum(record.key == first.key for record in first.listing.records) > 1
-    return not twins or (not still_there and first.number == second.number)
+    if first.listing.namesakes[first.key] == 1:
+        return True
+    still_there = any(record.nodes[0].id == one.id for record in second.listing.records)
+    return not still_there and first.number == second.number
+
+
+def among(records: Sequence[Record], shown: Sequence[Record]) -> list[Record]:
+    """The records that are the same items as some of the shown ones."""
+    by_node = {record.nodes[0].id: record for record in shown}
+    by_key: dict[str, list[Record]] = {}
+    for record in shown:
+        by_key.setdefault(record.key, []).append(record)
+
+    def was_shown(record: Record) -> bool:
+        likely = [by_node.get(record.nodes[0].id), *by_key.get(record.key, ())]
+        return any(other and same_item(other, record) for other in likely)
+
+    return list(filter(was_shown, records))
 
 
 def name_of(pick: Move) -> str:

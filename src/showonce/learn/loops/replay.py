@@ -38,9 +38,11 @@ def repeats(shown: Move, move: Move, loop: Loop) -> bool:
         return False
     if shown.path is None:
         return shown.verb == "pick" or shown.element.words == move.element.words
-    record = loop.record_of(move)
-    found = find_field(record, shown.path) if record else None
-    return found is not None and (move.element.holds(found) or found.holds(move.element))
+    record, path, node = loop.record_of(move), shown.path, move.element
+    if record is None:
+        return False
+    found = move.snapshot.remember((record, path), lambda: find_field(record, path))
+    return found is not None and (node.holds(found) or found.holds(node))
 
 
 @dataclass

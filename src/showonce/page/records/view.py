@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -31,6 +32,11 @@ class Listing:
         return keys_of([record.nodes for record in self.records], self.known_by)
 
     @cached_property
+    def namesakes(self) -> Counter[str]:
+        """How many records have each key."""
+        return Counter(record.key for record in self.records)
+
+    @cached_property
     def classes(self) -> frozenset[str]:
         """Every class in the list's document."""
         nodes = self.records[0].nodes[0].document.nodes
@@ -41,11 +47,12 @@ class Listing:
 class Record:
     """One entry of a list: a table row, a card, or several siblings that belong together."""
 
-    __slots__ = ("listing", "nodes", "number")
+    __slots__ = ("_text", "listing", "nodes", "number")
 
     def __init__(self, nodes: tuple[Node, ...], listing: Listing, number: int) -> None:
         self.nodes = nodes
         self.listing = listing
+        self._text: str | None = None
         self.number = number
         """Its place among the records that the page has now, from 0."""
 
@@ -63,7 +70,9 @@ class Record:
 
     @property
     def text(self) -> str:
-        return " ".join(filter(None, map(text_of, self.nodes)))
+        if self._text is None:
+            self._text = " ".join(filter(None, map(text_of, self.nodes)))
+        return self._text
 
     @property
     def texts(self) -> list[str]:
