@@ -81,6 +81,8 @@ class _Calendar:
         closest = math.inf
         left: list[date] = []
         while True:
+            # Asked before the look, which on a busy machine takes longer than a page needs to be still.
+            last_try = patience.quiet_for(STILL_S)
             snapshot = await self._finder.look()
             picker = self._picker(snapshot, may_be_old=bool(left) or patience.quiet_for(CALM_S))
             nodes = seen_in(picker) if picker else []
@@ -95,7 +97,7 @@ class _Calendar:
                     if abs(away[0]) < closest:
                         closest, patience = abs(away[0]), self._finder.patience()
                         continue
-            if patience.quiet_for(STILL_S):
+            if last_try:
                 return False
             await patience.wait()
 

@@ -122,6 +122,7 @@ class _Dropdown:
 
     async def _click_if_offered(self, value: str) -> Node | None:
         patience, scroller = self._finder.patience(), Scroller(self._surface)
+        last_try = False
         while True:
             options = self._options(value)
             fitting = self._fitting(options, value)
@@ -141,12 +142,13 @@ class _Dropdown:
             if box and not patience.over and await scroller.advance(box):
                 # A long list earns more time for as long as it brings new options.
                 patience = self._finder.patience() if len(self._labels) > known else patience
-            elif patience.quiet_for(STILL_S):
+            elif last_try:
                 if fitting:
                     raise Failed(f'The option "{value}" of {self._entry.query.words} is disabled or covered.')
                 return None
             else:
                 await patience.wait()
+                last_try = patience.quiet_for(STILL_S)
             await self._look()
 
     async def pick(self, value: str) -> list[str]:
