@@ -91,7 +91,7 @@ async def test_a_second_sending_is_noticed_where_it_cannot_be_prevented(serve, t
     job = await teach(desk, rows)
     drop_at(desk, 3)
 
-    result = await job.run()
+    result = await showonce.run(job.path, rows, timeout_s=TIMEOUT_S)
 
     assert desk.orders == [*rows, rows[2]]
     assert statuses(result) == ["done", "done", "uncertain"] and "twice" in notes(result)[2]

@@ -9,6 +9,7 @@ The site may have stored both.
    connection, which was asked for only a while after the request had begun.
 """
 
+from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from urllib.parse import urlsplit
@@ -20,36 +21,42 @@ from showonce.page.request import Request
 _NO_REUSE = {"Connection": "close"}
 # A first sending asks for its connection within a fraction of this; a second one after a round trip.
 _LATE_MS = 1.0
+# One reuse can be of a connection that was opened for a cancelled request. A page that was in use before
+# the run can have up to six left over for each host.
+_REUSES_THAT_PROVE = {"new page": 2, "used page": 7}
 
 
 class Resends:
-    def __init__(self) -> None:
+    def __init__(self, *, ours: bool) -> None:
+        self.ours = ours
+        """The page was opened for this run."""
         self.suspected = False
         """A write seems to have been sent twice since this was last cleared."""
-        self._reuses: dict[str, bool] = {}
-        self._written: set[str] = set()
+        self._proof = _REUSES_THAT_PROVE["new page" if ours else "used page"]
+        self._reuses: Counter[str] = Counter()
+        """How many requests in succession have reused a connection to each host."""
+        self._closes: set[str] = set()
 
     def note(self, response: Response) -> None:
         sent = response.request
         if sent.resource_type not in ("document", "xhr", "fetch"):
             return
         host, timing = urlsplit(sent.url).netloc, sent.timing
-        writes = Request(sent.method, sent.url, loads_page=False).writes
-        if writes and self._reuses.get(host) and timing["domainLookupStart"] > _LATE_MS:
-            self.suspected = True
-        # A read that came from the cache also looks as if it had reused a connection.
-        if writes or host not in self._written:
-            self._reuses[host] = timing["connectStart"] < 0
-        if writes:
-            self._written.add(host)
+        reused = timing["connectStart"] < 0
+        if Request(sent.method, sent.url, loads_page=False).writes:
+            keeps_connections = self._reuses[host] >= self._proof and host not in self._closes
+            self.suspected |= keeps_connections and timing["domainLookupStart"] > _LATE_MS
+            # A read that came from the cache also looks as if it had reused a connection; a write cannot.
+            self._closes = self._closes - {host} if reused else self._closes | {host}
+        self._reuses[host] = self._reuses[host] + 1 if reused else 0
 
 
 @asynccontextmanager
-async def guarded(page: Page, resends: Resends, *, ours: bool) -> AsyncIterator[None]:
-    """Guard the page's writes. One that is not `ours` keeps its own headers, and is left as it was."""
+async def guarded(page: Page, resends: Resends) -> AsyncIterator[None]:
+    """Guard the page's writes. One that is not ours keeps its own headers, and is left as it was."""
     session = None
     with suppress(Error):
-        if ours:
+        if resends.ours:
             await page.context.set_extra_http_headers(_NO_REUSE)
         else:
             session = await page.context.new_cdp_session(page)

@@ -119,7 +119,9 @@ class Books:
 
     def set_bookmark(self, bookmark: Mapping[str, Any]) -> None:
         # What has gone wrong so far would be forgotten by a run that resumed behind it.
-        if self.spool and not self.shortfalls and not self.desk.tells_a_secret(bookmark):
+        # An empty bookmark skips nothing; it only keeps the records.
+        skips_trouble = bookmark and self.shortfalls
+        if self.spool and not skips_trouble and not self.desk.tells_a_secret(bookmark):
             self.spool.set_bookmark(bookmark)
             self.bookmark, self._progressed = bookmark, True
         if self.shared.stopping():

@@ -127,11 +127,11 @@ class Sessions:
 
     @asynccontextmanager
     async def open(self) -> AsyncIterator[Session]:
-        program, resends = self._program, Resends()
+        program, resends = self._program, Resends(ours=self._page is None)
         async with AsyncExitStack() as stack:
             page = self._page or await self._new_page()
             if any_commit(program.every_step()):
-                await stack.enter_async_context(guarded(page, resends, ours=self._page is None))
+                await stack.enter_async_context(guarded(page, resends))
             surface = LiveSurface.on(
                 page,
                 timeout_s=self._settings.timeout_s,
