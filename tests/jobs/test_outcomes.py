@@ -43,7 +43,7 @@ SUCCESSES = {
     "a message with a number and a time": lambda n, name: (
         f"<p class=note>Record #{n}7 for {name} created at 1{n}:0{n} pm</p>{FORM}"
     ),
-    "a page of thanks": lambda n, name: "<h1>Thank you!</h1>",
+    "a page of thanks": lambda n, name: f"<h1>Thank you, {name.split()[0]}!</h1>",
     "another address": lambda n, name: redirect(f"/list?page={n}"),
     "the emptied form": lambda n, name: redirect("/"),
     "a message in an unknown language": lambda n, name: (

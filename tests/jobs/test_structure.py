@@ -25,9 +25,10 @@ async def test_a_form_in_a_frame_within_a_frame(host):
     async def teacher(page, row):
         await fill_in(page.frame_locator("iframe").frame_locator("iframe"), row)
 
-    with site(
-        inner=FORM, middle='<h2>Entry</h2><iframe src="/inner" style="margin:30px;height:200px"></iframe>'
-    ) as shop:
+    middle = (
+        '<p role=status>All entries saved successfully.</p><iframe src="/inner" style="margin:30px"></iframe>'
+    )
+    with site(inner=FORM, middle=middle, saved="<p>Entry saved</p>") as shop:
         source = shop.url.replace("127.0.0.1", host)
         shop.pages["/"] = (
             '<div style="height:1500px"></div>'

@@ -1,7 +1,7 @@
 """A row's values, and what a step makes of them."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
@@ -26,6 +26,12 @@ def _some_words(text: str, span: str) -> str:
     first, last = int(bounds[1]), int(bounds[2] or bounds[1])
     words = text.split()[first - 1 if first > 0 else first : last if last > 0 else (last + 1 or None)]
     return " ".join(words).rstrip(",;")
+
+
+def _is_joint(parts: Sequence[str | Slot], at: int) -> bool:
+    """Whether this part is punctuation between two cells."""
+    joint = parts[at] if 0 < at < len(parts) - 1 else None
+    return isinstance(joint, str) and not any(map(str.isalnum, joint))
 
 
 @dataclass
@@ -78,23 +84,25 @@ class Inputs:
                 raise Failed(f"{slot} has a pattern that cannot be used. Correct the program.") from None
         return text
 
+    def present(self, template: str) -> list[str | Slot]:
+        """The template's parts, without empty cells and the punctuation that joins them to a neighbour."""
+        parts = parse(template)
+        dropped = {at for at, part in enumerate(parts) if isinstance(part, Slot) and not self.cell(part.name)}
+        for at in sorted(dropped):
+            joints = (near for near in (at + 1, at - 1) if near not in dropped and _is_joint(parts, near))
+            dropped.add(next(joints, at))
+        return [part for at, part in enumerate(parts) if at not in dropped]
+
     def render(self, template: str, *, escape: Callable[[str], str] | None = None) -> str:
-        """An empty cell takes the punctuation that joins it to its neighbour away with it."""
+        """With `escape`, the template is an address, whose every fixed character stays."""
         parts = parse(template)
         if len(parts) == 1:
             return parts[0] if isinstance(parts[0], str) else self.fill(parts[0])
-        texts = [part if isinstance(part, str) else self.fill(part) for part in parts]
         if escape:
-            return "".join(t if isinstance(p, str) else escape(t) for p, t in zip(parts, texts, strict=True))
-        for index, part in enumerate(parts):
-            if isinstance(part, Slot) and not texts[index]:
-                joints = (
-                    i for i in (index + 1, index - 1) if 0 < i < len(parts) - 1 and isinstance(parts[i], str)
-                )
-                joint = next((i for i in joints if texts[i] and not any(map(str.isalnum, texts[i]))), None)
-                if joint is not None:
-                    texts[joint] = ""
-        return "".join(texts).strip()
+            return "".join(part if isinstance(part, str) else escape(self.fill(part)) for part in parts)
+        return "".join(
+            part if isinstance(part, str) else self.fill(part) for part in self.present(template)
+        ).strip()
 
     def is_blank(self, template: str) -> bool:
         """Whether the template is made from cells, and all of them are empty."""

@@ -27,7 +27,7 @@ class Message:
     def __init__(self, template: str, inputs: Inputs, *, loose: bool = False) -> None:
         """`loose` lets any text stand for a cell, since pages shorten and restyle what they repeat."""
         pieces: list[str] = []
-        for part in parse(template):
+        for part in parse(template) if loose and inputs.is_blank(template) else inputs.present(template):
             try:
                 pieces += (
                     _fixed(part)

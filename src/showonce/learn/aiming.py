@@ -154,7 +154,8 @@ class Aimer:
             )
         named = self.named_by(node) if move.verb in ("click", "drag", "check") else None
         record = self._record(node) if by_record and not named else None
-        if not record and (labelled := labelled_target(move, self.private)):
+        in_row = record is not None and record[2] in ("tr", "li", "article")
+        if not in_row and (labelled := labelled_target(move, self.private)):
             return Aim(literal(labelled[0]), None, labelled[1])
         if record and not node.role and len(node.words) > len(record[1]):
             # A click on a whole row of a table is a click on its key.

@@ -13,6 +13,7 @@ from showonce.learn.blending import blend
 from showonce.learn.book import Book
 from showonce.learn.lesson import PHASES, Lesson, Phase, left_alone
 from showonce.learn.passes import Passes
+from showonce.learn.signs import link_glances
 from showonce.learn.table import Table
 from showonce.learn.understanding import Learner
 from showonce.program import steps as s
@@ -43,6 +44,7 @@ def _passes(actions: Sequence[Action]) -> Iterator[list[Action]]:
 
 
 def _lessons(trace: Trace, table: Table, book: Book, offered: Sequence[int] = ()) -> list[Lesson]:
+    link_glances(trace.events)
     actions, background = merge(trace.events)
     learner = Learner(trace, table, book, background)
     return [

@@ -1,7 +1,7 @@
 """What showed that a commit had worked, or that it had not."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from urllib.parse import urlsplit
 
 from showonce.learn.moves import ENTERING, Move
@@ -11,7 +11,9 @@ from showonce.page.request import address_of, endpoint
 from showonce.page.snapshot import Snapshot
 from showonce.program.steps import Sign
 from showonce.program.template import parse
+from showonce.trace.events import Event
 from showonce.values.dates import date_readings
+from showonce.values.truth import as_yes_no
 
 _LONGEST_MESSAGE = 200
 # Among so few new lines, a single word such as "Saved" is a message, and not a column's heading.
@@ -24,6 +26,8 @@ _WEEKDAY = re.compile(
     r"\b(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\b,? (?=\*|\w+ \*)", re.IGNORECASE
 )
 _REFERENCE = re.compile(r"(?<=[#:] )[A-Z]{4,}\b|(?<=#)\w+")
+_QUOTED_OR_CUT = r'(?<=[“"«])[^“”"«»]*(?:…|\.\.\.)(?=[”"»])'
+_LONGEST_NAME_WORDS = 4
 _SLOT = re.compile(r"(\{\{|\}\}|\{(?:\\.|[^\\{}])*\})")
 
 Templater = Callable[[str], str]
@@ -44,15 +48,46 @@ def with_wildcards(line: str, template_of: Templater) -> str:
     return "".join(piece if index % 2 else _wild(piece) for index, piece in enumerate(pieces))
 
 
+def without_traces_of(values: Iterable[str], template: str) -> str:
+    """The template with `*` for what it still holds of these values: a first name, or a shortened title."""
+    short = [value for value in values if value and len(value.split()) <= _LONGEST_NAME_WORDS]
+    words = {word for value in short for word in (value, *re.findall(r"[^\W\d_]{3,}", value))}
+    own = [
+        word for word in words if (word[0].isupper() or word in short) and not wording.SUCCESS.fullmatch(word)
+    ]
+    traces = [
+        rf"(?<!\w){re.escape(word)}(?!\w)"
+        for word in sorted(own, key=len, reverse=True)
+        if as_yes_no(word) is None
+    ]
+    pattern = re.compile("|".join([_QUOTED_OR_CUT, *traces]))
+    return "".join(
+        piece if index % 2 else pattern.sub("*", piece) for index, piece in enumerate(_SLOT.split(template))
+    )
+
+
+def link_glances(events: Iterable[Event]) -> None:
+    """Other frames and tabs say things too, and what they said all along is no news."""
+    latest: dict[int, Glance] = {}
+    before: dict[int, Glance] = {}
+    for event in events:
+        if glance := event.glance:
+            latest[glance.document] = glance
+            if event.node:
+                before = dict(latest)
+            else:
+                glance.earlier = before.get(glance.document)
+
+
 def _news(move: Move) -> dict[str, Glance]:
     """Each line that appeared after the move, with the glance that saw it."""
     seen: dict[str, Glance] = {}
     for glance in move.last.glances:
         # A page that is loaded anew may repeat the message that the last row left.
-        repeated = (
-            filter(wording.is_praise, glance.notices) if glance.document != move.before.document else ()
+        repeated = filter(wording.is_praise, glance.notices) if glance.earlier is None else ()
+        seen |= dict.fromkeys(
+            (*new_lines(glance.earlier or move.before, glance), *glance.touched, *repeated), glance
         )
-        seen |= dict.fromkeys((*new_lines(move.before, glance), *glance.touched, *repeated), glance)
     return seen
 
 

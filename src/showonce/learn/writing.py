@@ -18,7 +18,7 @@ from showonce.learn.keys import Keys
 from showonce.learn.listings import line_place, write_loop, write_pick, write_repeat
 from showonce.learn.loops import Loop, Part
 from showonce.learn.moves import ENTERING, Move
-from showonce.learn.signs import sign_of_success, with_wildcards
+from showonce.learn.signs import sign_of_success, with_wildcards, without_traces_of
 from showonce.page.sections import takes_text
 from showonce.page.snapshot import Node, Snapshot
 from showonce.program import steps as s
@@ -72,6 +72,11 @@ class Writer:
         """Something that the page said, as a template."""
         return ex.template_of(redact(text, self.aimer.secrets).replace(HIDDEN, "*"), self.aimer.row)
 
+    def message(self, text: str) -> str:
+        """The same, for a text that the next row's page is to match."""
+        entered = (move.value for move, ways in self.believed.items() if ways[0].columns)
+        return without_traces_of([*self.aimer.row.cells.values(), *entered], self.text(text))
+
     def write(self, parts: Sequence[Part]) -> list[s.Step]:
         steps: list[s.Step] = []
         for part in parts:
@@ -109,7 +114,7 @@ class Writer:
             bool(self.filled) and move.verb not in ENTERING and not move.commits and self._ends_form(move)
         )
         step = self._aimed(move, repeat, ends_form=ends_form)
-        sign = sign_of_success(move, self.filled, self.text) if move.commits else None
+        sign = sign_of_success(move, self.filled, self.message) if move.commits else None
         if move.commits:
             self.searched = Keys()
         elif ends_form and len(self.filled) <= _LARGEST_SEARCH:
@@ -160,6 +165,8 @@ class Writer:
             fields |= self._value(move, changes)
         if move.widget == "chooser":
             changes["steps"] = self._chooser_steps(move)
+        if isinstance(parts := changes.get("parts"), dict):
+            changes["parts"] = target.parts | parts
         key = f"{words} in {section}" if section else words
         entered = self.book.enter(key, target.model_copy(update=changes))
         fields |= {"section": section, "target": None if entered == key else entered}
@@ -180,7 +187,7 @@ class Writer:
     def _dialogs(self, move: Move) -> list[s.Dialog]:
         return [
             s.Dialog(
-                says=with_wildcards(squash(dialog.value), self.text),
+                says=with_wildcards(squash(dialog.value), self.message),
                 answer="ok" if dialog.checked else "cancel",
                 text=self.text(dialog.reply) if dialog.reply else None,
             )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from showonce.page.finding import Query, find
+from showonce.page.finding import Query, find, record_of
 from showonce.page.fingerprints import take_fingerprint
 from showonce.page.sections import caption, is_field, titles
 from showonce.page.snapshot import Node, Snapshot
@@ -51,6 +51,13 @@ def _fallback_words(node: Node, private: Private) -> str:
     return next(hint for hint in hints if hint and not private(hint))[:_LONGEST_WORDS]
 
 
+def _form_of(node: Node, private: Private) -> dict[str, Target]:
+    """Other rows' pages may have more forms with the same button, such as those of related products."""
+    form = record_of(node, "form") if node.role == "button" else None
+    attributes = stable_attributes(form, private) if form else {}
+    return {"form": Target(attributes=attributes)} if attributes else {}
+
+
 def describe(
     node: Node,
     snapshot: Snapshot,
@@ -74,6 +81,7 @@ def describe(
         attributes=stable_attributes(node, private) if particular else {},
         classes=[] if node.role and words else stable_classes(node),
         record=record,
+        parts=_form_of(node, private),
         framed=node.document.frame is not None,
         shadow=node.in_shadow,
         fingerprint=take_fingerprint(node, private=private) if particular else None,

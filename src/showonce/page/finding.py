@@ -67,7 +67,13 @@ def locator(query: Query) -> Locator | None:
 
 def locator_like(node: Node, query: Query) -> Locator | None:
     """For next time, a quick way to a node that the query has led to."""
-    keep: dict[str, str] = {name: node.attrs[name] for name in ("name", "type") if name in node.attrs}
+    # A name attribute that is not the taught one may be made up anew for every load.
+    lasting = (
+        ("name", "type")
+        if query.target.attributes.get("name") in (None, node.attrs.get("name"))
+        else ("type",)
+    )
+    keep: dict[str, str] = {name: node.attrs[name] for name in lasting if name in node.attrs}
     if query.section or query.target.twins or query.target.path or node.document.frame is not None:
         return None
     css = _css(node.tag, keep)
@@ -118,7 +124,7 @@ def _named(nodes: Sequence[Node], query: Query) -> list[Node]:
 
 
 def record_of(node: Node, kind: str) -> Node | None:
-    return next((outer for outer in node.lineage() if shape(outer) == kind), None)
+    return next((outer for outer in node.lineage() if kind in (outer.tag, shape(outer))), None)
 
 
 def _in_section(node: Node, section: str, target: Target) -> bool:
@@ -150,6 +156,9 @@ def find(snapshot: Snapshot, query: Query, *, hidden: bool = False) -> list[Node
     if len(found) > 1 or target.twins:
         narrowed = [node for node in found if has_attributes(node, target)]
         found = narrowed if narrowed or target.twins else found
+    if len(found) > 1 and not target.nth and (form := target.parts.get("form")):
+        forms = ((node, record_of(node, "form")) for node in found)
+        found = [node for node, own in forms if own and has_attributes(own, form)] or found
     if len(found) > 1 and not target.nth:
         exact = [node for node in found if node.words == query.name]
         found = exact or found

@@ -28,6 +28,10 @@ class Glance:
     """Text that was written since the mark, even if it reads as before or has gone again."""
     asks_password: bool = False
 
+    def __post_init__(self) -> None:
+        self.earlier: Glance | None = None
+        """While learning: what the same document said before the action that this glance follows."""
+
     def include(self, frame: "Glance") -> None:
         """Add what a frame of this page says."""
         self.lines += frame.lines
