@@ -125,10 +125,6 @@ async def test_breaking_off_keeps_the_row_that_was_sent(desk, site, folder, brea
     assert holds_each_row_once(site, folder)
 
 
-async def outlined(page):
-    return await page.evaluate("document.getAnimations().map(one => one.effect.target.innerText)")
-
-
 async def test_a_list_is_picked_previewed_and_read_on_every_page(desk, site, folder):
     person = await desk.start("teach", site.list_url, "-o", "plants.yaml")
     page, panel = person.page, person.panel
@@ -155,7 +151,8 @@ async def test_a_list_is_picked_previewed_and_read_on_every_page(desk, site, fol
     await person.press("All pages")
     await person.sees("on every page")
     await person.sees('Next: Read Plant: "Rosemary"')
-    assert await outlined(page) == ["Rosemary"]
+    outlined = await page.evaluate("document.getAnimations().map(one => one.effect.target.innerText)")
+    assert outlined == ["Rosemary"]
     assert (await person.finish()).status == 0
 
     assert (await command("run", "plants.yaml", "-o", "plants.csv")).status == 0

@@ -42,15 +42,12 @@ def _moves_behind(step: s.Entering, learned: Learned) -> list[int]:
     return [move.id for move in map(learned.book.origin, same) if move]
 
 
-def spare_columns(program: Program, columns: Sequence[str]) -> list[str]:
-    return [name for name in columns if name not in program.needed_columns()]
-
-
 class Doubts:
     def __init__(self, demo: Demonstration, learned: Learned, program: Program) -> None:
         self._demo = demo
         self._program = program
-        self._spare = spare_columns(program, demo.rows.table.columns)
+        needed = program.needed_columns()
+        self._spare = [name for name in demo.rows.table.columns if name not in needed]
         confirmed = list(_entering(demo.base.definition.steps)) if demo.base else []
         self._doubts = [
             Doubt(english.words(step.words), not step.rivals, options, moves)

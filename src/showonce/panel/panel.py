@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 from importlib.resources import files
 from typing import Any, Literal
 
@@ -11,6 +12,7 @@ from showonce.api.programs import Program
 from showonce.browser.side_window import SideWindow, side_window
 from showonce.errors import BadInput, ShowonceError
 from showonce.learn.learning import Learned
+from showonce.learn.memory import lasting_snapshots
 from showonce.learn.moves import Move
 from showonce.learn.prediction import predict, preview
 from showonce.panel import view
@@ -24,15 +26,17 @@ from showonce.trace.trace import redact
 _PAUSE_S = 0.2
 _LONGEST_DELAY_S = 1.5
 _PREVIEWED = 5
+_SCRIPTS = ("common", "row", "steps", "pick", "review", "main")
 _UNDONE = "The step is forgotten. The page itself has not changed."
 _STILL_SENT = "The step is forgotten, but the site has this row, so it will not be sent again."
 
 
 def _document() -> str:
     def read(name: str) -> str:
-        return (files(__package__) / name).read_text(encoding="utf-8")
+        return (files(__package__) / "window" / name).read_text(encoding="utf-8")
 
-    return f"{read('panel.html')}<style>{read('panel.css')}</style><script>{read('panel.js')}</script>"
+    script = "\n".join(read(f"{name}.js") for name in _SCRIPTS)
+    return f"{read('panel.html')}<style>{read('panel.css')}</style><script>{script}</script>"
 
 
 def _redacted(value: Any, secrets: set[str]) -> Any:
@@ -59,6 +63,7 @@ class Panel:
         self._ended = asyncio.Event()
         self._working = asyncio.Lock()
         self._learned = demo.learned()
+        self._records: list[dict[str, str]] = []
         self._doubts: Doubts | None = None
         self._notice = ""
         self._error = ""
@@ -100,7 +105,9 @@ class Panel:
             await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
             for task in tasks:
                 task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+            for outcome in await asyncio.gather(*tasks, return_exceptions=True):
+                if isinstance(outcome, Exception):
+                    raise outcome
         return self._program
 
     def _heard(self, event: Event) -> None:
@@ -113,27 +120,29 @@ class Panel:
         self._stale.set()
 
     async def _follow(self, window: SideWindow) -> None:
-        while True:
-            await self._stale.wait()
-            deadline = time.monotonic() + _LONGEST_DELAY_S
-            while self._stale.is_set() and time.monotonic() < deadline:
-                self._stale.clear()
-                await asyncio.sleep(_PAUSE_S)
-            async with self._working:
-                await self._attempt(self._relearn)
-                await self._attempt(lambda: self._draw(window))
+        with lasting_snapshots() as set_aside:
+            while True:
+                await self._pause_after_news()
+                async with self._working:
+                    await self._refresh(window)
+                set_aside()
+
+    async def _pause_after_news(self) -> None:
+        await self._stale.wait()
+        deadline = time.monotonic() + _LONGEST_DELAY_S
+        while self._stale.is_set() and time.monotonic() < deadline:
+            self._stale.clear()
+            await asyncio.sleep(_PAUSE_S)
 
     async def _obey(self, window: SideWindow) -> None:
         while self._program is None:
             message = await self._messages.get()
             async with self._working:
                 self._notice = self._error = ""
-                command = self._commands[message.pop("command")]
-                await self._attempt(lambda: command(**message))  # noqa: B023 - called at once
+                await self._attempt(partial(self._commands[message.pop("command")], **message))
                 self._answered += 1
                 if self._program is None:
-                    await self._attempt(self._relearn)
-                    await self._attempt(lambda: self._draw(window))
+                    await self._refresh(window)
 
     async def _attempt(self, work: Callable[[], Awaitable[None] | None]) -> None:
         """Whatever goes wrong is shown, and teaching goes on: the person may have sent a row already."""
@@ -153,10 +162,16 @@ class Panel:
         self._learned = await asyncio.to_thread(self._demo.learned)
         if heard == self._picker.clicks and self._picker.reconsider(self._learned):
             self._learned = await asyncio.to_thread(self._demo.learned)
+        self._records = await asyncio.to_thread(preview, self._learned)
 
-    async def _draw(self, window: SideWindow) -> None:
+    async def _refresh(self, window: SideWindow) -> None:
+        await self._attempt(self._relearn)
         state = self._state()
         await window.show(state)
+        await self._attempt(partial(self._look_ahead, window, state))
+
+    async def _look_ahead(self, window: SideWindow, state: Json) -> None:
+        """Outline the list that is being picked, or else predict the next action and outline its element."""
         outlines = self._picker.outlines(self._learned)
         wanted = self._learned.program and not (state["picking"] or state["review"])
         snapshot = await self._demo.recorder.current_snapshot() if wanted else None
@@ -169,7 +184,7 @@ class Panel:
     def _state(self) -> Json:
         demo, learned = self._demo, self._learned
         refusal = learned.lessons[-1].refusal
-        records = preview(learned)
+        records = self._records
         said = {
             "groups": view.groups(learned, has_rows=demo.rows.sheet is not None),
             "picking": self._picker.view(learned),

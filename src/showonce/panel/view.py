@@ -26,9 +26,11 @@ _TITLES: dict[Phase, str] = {
 _MOVABLE = ("before", "steps", "after")
 
 
-def secret_columns(demo: Demonstration, learned: Learned) -> set[str]:
-    typed = learned.program.secret_columns() if learned.program else set()
-    return typed | set(filter(_SECRET_HEADER.search, demo.rows.table.columns))
+def _secret_columns(demo: Demonstration, learned: Learned) -> set[str]:
+    known = learned.program.secret_columns() if learned.program else set()
+    typed = demo.trace.secrets()
+    cells = demo.trace.rows[-1].items()
+    return known | {name for name, cell in cells if cell in typed or _SECRET_HEADER.search(name)}
 
 
 def is_sent(demo: Demonstration, learned: Learned) -> bool:
@@ -41,7 +43,7 @@ def row(demo: Demonstration, learned: Learned) -> Json | None:
     if sheet is None or index is None:
         return None
     used = learned.program.needed_columns() if learned.program else []
-    secret = secret_columns(demo, learned)
+    secret = _secret_columns(demo, learned)
     return {
         "line": sheet.lines[index],
         "sent": is_sent(demo, learned),
@@ -53,7 +55,7 @@ def row(demo: Demonstration, learned: Learned) -> Json | None:
     }
 
 
-def action_of(step: s.Step, learned: Learned) -> Move | None:
+def _action_of(step: s.Step, learned: Learned) -> Move | None:
     """The move that the step repeats. Checks and loops have an origin too, but are nobody's action."""
     derived = isinstance(step, s.Expect | s.Verify) or step.blocks()
     return None if derived else learned.book.origin(step)
@@ -61,7 +63,7 @@ def action_of(step: s.Step, learned: Learned) -> Move | None:
 
 def _lines(steps: Sequence[s.Step], phase: Phase, learned: Learned, depth: int = 0) -> Iterator[Json]:
     for step in steps:
-        move = action_of(step, learned)
+        move = _action_of(step, learned)
         movable = phase in _MOVABLE
         yield {
             "text": english.sentence(step),

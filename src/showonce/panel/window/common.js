@@ -1,0 +1,41 @@
+// What the other scripts share. Text from pages and sheets only ever becomes text nodes.
+
+const $ = (id) => document.getElementById(id);
+
+let state = null;
+let asked = 0;
+const drawn = new Map();
+
+function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children.filter(Boolean));
+  return made;
+}
+
+function ask(command, details = {}) {
+  asked = Math.max(asked, state.answered) + 1;
+  document.body.ariaBusy = true;
+  send({ command, ...details });
+}
+
+// A double click on Next row must not skip a row.
+const once = (command) => () => asked <= state.answered && ask(command);
+const button = (text, command, details, className = "") =>
+  element("button", { className, id: `${command}-${text}`, onclick: () => ask(command, details) }, text);
+const plural = (number, thing) => `${number} ${thing}${number === 1 ? "" : "s"}`;
+
+// What has not changed is left alone, so that a drag, an open menu or an answer survives an update.
+function redraw(container, data, build) {
+  const json = JSON.stringify(data);
+  if (drawn.get(container) === json) return false;
+  drawn.set(container, json);
+  const focused = container.contains(document.activeElement) && document.activeElement.id;
+  container.replaceChildren(...build(data));
+  if (focused) $(focused)?.focus();
+  return true;
+}
+
+function setText(id, text) {
+  // A screen reader announces a message again whenever it is set.
+  if ($(id).textContent !== text) $(id).textContent = text;
+}
