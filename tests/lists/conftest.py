@@ -25,7 +25,7 @@ def site(new_site):
 
 
 class Job:
-    """Teaches and runs in the tests' shared browser, from the site's front page and through a program file."""
+    """Teaches and runs in the tests' shared browser, through a program file."""
 
     def __init__(self, site, page, path):
         self.site, self.page, self.path, self.program = site, page, path, None

@@ -149,3 +149,75 @@ async def test_after_a_refused_item_the_next_run_sends_only_that_one(job, site):
     assert "Fay Stone" in first.problems[0]
     assert sorted(site.received) == [person["Id"] for person in site.people]
     assert sorted(record["Name"] for record in second) == [person["Name"] for person in site.people[1:]]
+
+
+@pytest.mark.parametrize("asks", ["confirm", "dialog"])
+async def test_a_question_that_names_the_item_is_answered_for_each(job, site, asks):
+    script = """let row; const drop = async () => {
+      await fetch('/drop?id=' + row.lastChild.firstChild.value, {method: 'POST'});
+      note.textContent = row.firstChild.textContent + ' was deleted.'; row.remove(); layer.close(); };
+    function ask(button, how) {
+      row = button.closest('tr'); title.textContent = `Delete ${row.firstChild.textContent}?`;
+      how == 'dialog' ? layer.showModal() : confirm(title.textContent) && drop(); }"""
+    layer = "<p id=note role=status></p><dialog id=layer><h2 id=title></h2><button onclick=drop()>Yes</button></dialog>"
+
+    def listing(request):
+        left = [one for one in site.people[:5] if one["Id"] not in site.received]
+        button = "<button value={} onclick=\"ask(this, '" + asks + "')\">Delete</button>"
+        rows = [sites.row(one, action=button.format(one["Id"])) for one in left]
+        return sites.html(sites.table(rows, action=True) + layer, script)
+
+    site.routes |= {
+        "/": listing,
+        "/drop": lambda request: Reply(site.received.append(request.query["id"]) or "{}"),
+    }
+    job.page.on("dialog", accept := lambda dialog: dialog.accept())
+    async with job.teach():
+        for person in site.people[:2]:
+            await job.at("td button").click()
+            if asks == "dialog":
+                await job.page.get_by_text("Yes").click()
+            await job.page.get_by_text(f"{person['Name']} was deleted").wait_for()
+    job.page.remove_listener("dialog", accept)
+
+    await job.records()
+
+    assert site.received == [person["Id"] for person in site.people[:5]]
+
+
+@pytest.mark.parametrize("rows", [None, [{"Town": "Oslo"}, {"Town": "Lima"}]], ids=["no rows", "rows"])
+async def test_each_item_is_opened_and_changed_on_its_own_page(job, site, rows):
+    def listing(request):
+        shown = [
+            sites.row(one, link="") for one in site.people[:6] if request.query.get("q", "") in one["City"]
+        ]
+        search = "<form><label>City <input name=q></label><button>Search</button></form>"
+        return sites.html(search + sites.table(shown))
+
+    def person(request):
+        name = site.find(request)["Name"]
+        if request.method == "POST":
+            site.received.append((name, request.form()["note"]))
+            return sites.html(f"<p role=status>Saved the note for {name}.</p><a href=/>All people</a>")
+        form = "<form method=post><label>Note <input name=note></label><button>Save</button></form>"
+        return sites.html(f"<h1>{name}</h1>{form}")
+
+    site.routes |= {"/": listing, "/person": person}
+    async with job.teach(rows):
+        for number in range(2):
+            if rows and not number:
+                await job.page.get_by_label("City").fill("Oslo")
+                await job.page.get_by_role("button", name="Search").click()
+                await job.page.wait_for_url("**q=Oslo")
+            await job.at(".name a", number).click()
+            await job.page.get_by_label("Note").fill("Call back")
+            await job.page.get_by_role("button", name="Save").click()
+            await job.page.get_by_text("Saved the note").wait_for()
+            await (
+                job.page.goto(f"{site.url}?q=Oslo") if rows else job.page.get_by_text("All people").click()
+            )
+
+    await job.records(rows)
+
+    meant = [one for one in site.people[:6] if not rows or one["City"] != "Kyiv"]
+    assert sorted(site.received) == [(one["Name"], "Call back") for one in meant]

@@ -8,7 +8,8 @@ from tests.apps.support.web import Reply
 from tests.lists import sites
 
 ROWS = [
-    {"Order": "A-17", "Lines": [{"Item": "Tea", "Count": "12", "Note": ""}, {"Item": "Jam", "Count": "7", "Note": "red"}]},
+    {"Order": "A-17", "Lines": [{"Item": "Tea", "Count": "12", "Note": ""},
+                                {"Item": "Jam", "Count": "7", "Note": "red"}]},
     {"Order": "B-28", "Lines": [{"Item": "Egg", "Count": "30", "Note": "brown"}]},
     {"Order": "C-39", "Lines": [{"Item": item, "Count": "5", "Note": ""} for item in ("Jam", "Egg", "Tea")]},
 ]  # fmt: skip
@@ -17,7 +18,8 @@ FORM = """<label>Order <input id=order></label><div id=lines></div>
 SCRIPT = """const kept = [], names = ['Item', 'Count', 'Note'];
 const draw = () => lines.insertAdjacentHTML('beforeend', '<p>' + names.map(name =>
   `<label>${name}${idiom == 'numbered' ? ' ' + (lines.children.length + 1) : ''} <input></label>`).join(''));
-const read = line => Object.fromEntries(names.map((name, at) => [name, line.querySelectorAll('input')[at].value]));
+const read = line => Object.fromEntries(
+  names.map((name, at) => [name, line.querySelectorAll('input')[at].value]));
 function add() {
   if (idiom != 'one set of fields') return draw();
   kept.push(read(lines)); lines.querySelectorAll('input').forEach(field => field.value = '');

@@ -184,3 +184,48 @@ async def test_a_file_is_kept_for_each_item(job, site, every):
     files = [Path(record["download"]).read_text() for record in await job.records()]
 
     assert files == ["100", "101", "102", "103"]
+
+
+@pytest.mark.parametrize("comes_back", [True, False])
+async def test_items_of_a_page_that_draws_list_and_details_in_turn(job, site, comes_back):
+    site.people = site.people[:3]
+    rows = sites.table(
+        (sites.row(one, action=f"<button onclick=show({one['Id']})>Open</button>") for one in site.people),
+        action=True,
+    )
+    script = """const list = out.innerHTML; const back = () => out.innerHTML = list;
+      const show = async id => out.innerHTML =
+        await (await fetch('/facts?id=' + id)).text() + '<button onclick=back()>To the list</button>';"""
+    site.routes["/"] = lambda request: sites.html(f"<div id=out>{rows}</div>", script)
+    site.routes["/facts"] = lambda request: Reply(sites.facts(site.find(request)))
+    async with job.teach() as demo:
+        await demo.pick(job.at(".name"), "Name", every=True)
+        await job.at("td button").click()
+        await pick_details(demo, job.page)
+        if comes_back:
+            await job.page.get_by_text("To the list").click()
+
+    assert await job.records() == only(site.people, *DETAILS)
+
+
+async def test_a_search_for_each_row_opens_each_result(job, site):
+    def listing(request):
+        found = [sites.row(one, link="") for one in site.people[:6] if request.form().get("q") == one["City"]]
+        search = "<form method=post><label>City <input name=q></label><button>Search</button></form>"
+        return Reply(
+            sites.html(search + (sites.table(found) if found else "<p>No matches</p>")).body,
+            headers={"Cache-Control": "private"},
+        )
+
+    site.routes["/"] = listing
+    rows = [{"Town": town} for town in ("Oslo", "Rome", "Lima")]
+    async with job.teach(rows) as demo:
+        await job.page.get_by_label("City").fill(demo.row["Town"])
+        await job.page.get_by_role("button", name="Search").click()
+        await demo.pick(job.at(".name a"), "Name", every=True)
+        await job.at(".name a").click()
+        await demo.pick(job.at(".email"), "Email")
+
+    emails = [record["Email"] for record in await job.records(rows)]
+
+    assert emails == ["p0@example.com", "p3@example.com", "", "p1@example.com", "p4@example.com"]

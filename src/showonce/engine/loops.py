@@ -60,7 +60,7 @@ class Loops:
                 stop = await self._work(step, item, inner, own_books=commits)
                 failures = failures + 1 if stop else 0
                 if stop:
-                    turn.journal.fell_short(_trouble(item, stop))
+                    turn.journal.fell_short(_trouble(step, item, stop))
                 if stop and failures >= _MOST_FAILED_ITEMS:
                     raise stop
                 if acts:
@@ -155,6 +155,7 @@ def _emitter(turn: Turn, *, held_back: bool) -> Emit:
     return emit
 
 
-def _trouble(item: Item, stop: Stop) -> str:
-    doing = f" [{english.sentence(stop.step).removesuffix(':')}]" if isinstance(stop.step, s.KINDS) else ""
+def _trouble(loop: s.ForEach, item: Item, stop: Stop) -> str:
+    step = next((inner for inner in s.walk(loop.steps) if inner is stop.step), None)
+    doing = f" [{english.sentence(step).removesuffix(':')}]" if step else ""
     return f'"{item.record.text[:_LONGEST_QUOTE]}": {stop}{doing}'

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from array import array
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -41,27 +41,68 @@ class Result:
     """Where the results were written."""
 
 
+class _Novelty:
+    """Tells the records that the last complete run did not have. It keeps eight bytes for each."""
+
+    def __init__(self, earlier: bytes) -> None:
+        self._earlier = Counter(array("Q", earlier))
+        self.digests = array("Q")
+
+    def is_new(self, record: Mapping[str, str]) -> bool:
+        digest = int.from_bytes(hashlib.blake2b(json.dumps(record).encode(), digest_size=8).digest())
+        self.digests.append(digest)
+        if not self._earlier.get(digest):
+            return True
+        self._earlier[digest] -= 1
+        return False
+
+
+def _picked_columns(run: Run) -> dict[str, str]:
+    """The column for each picked value. It leaves a filled input column of the same name as it is."""
+    program, sheet = run.program, run.binding.sheet
+    names = program.picks()
+    filled = {
+        name for at, name in enumerate(sheet.columns) if name in names and any(row[at] for row in sheet.rows)
+    }
+    downloads = any(isinstance(step, s.Click) and step.download is not None for step in program.every_step())
+    return {
+        name: f"{name} (picked)" if name in filled else name for name in [*names, *[DOWNLOAD] * downloads]
+    }
+
+
+def _previous(entry: Entry) -> dict[str, str]:
+    return {f"previous {name}": old for name, old in entry.values.get("previous", {}).items()}
+
+
 class Reporter:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._sheet = run.binding.sheet
-        program = run.program
-        downloads = any(
-            isinstance(step, s.Click) and step.download is not None for step in program.every_step()
-        )
-        filled = {
-            name
-            for at, name in enumerate(self._sheet.columns)
-            if name in program.picks() and any(row[at] for row in self._sheet.rows)
-        }
-        self._picks = {
-            name: f"{name} (picked)" if name in filled else name
-            for name in [*program.picks(), *[DOWNLOAD] * downloads]
-        }
+        self._picks = _picked_columns(run)
         self._only_picks = run.reads and not self._sheet.columns
+        self._saves = s.any_commit(run.program.steps)
+        self._left_out = set(run.plan.todo) - set(run.asked)
         self._previous: dict[str, None] = {}
         self._seen_path = run.folder.path / "seen.bin" if run.reads else None
-        self._digests = array("Q")
+        self._novelty = _Novelty(b"")
+
+    def report(self, *, out: Path | None, keep_records: bool) -> Result:
+        run = self._run
+        result = Result(ok=not run.halted and not run.went_wrong, stopped=run.halted)
+        failures = self._tally(result)
+        if run.program.after and not result.ok and not run.halted:
+            result.stopped = "The steps after the rows wait until every row is done or skipped."
+        if out:
+            self._write(result, out)
+        if keep_records:
+            result.records = list(self._records(result))
+            if self._only_picks and not self._novelty.digests:
+                result.records = failures
+        elif not out and run.reads:
+            deque(self._records(result), maxlen=0)
+        if result.ok and not (self._left_out or run.enough or run.settings.dry_run):
+            self._completed()
+        return result
 
     def _entries(self) -> Iterator[tuple[int, Entry]]:
         run = self._run
@@ -70,93 +111,76 @@ class Reporter:
             entry = next(known) if entry_id >= 0 else Entry(-1)
             yield index, run.rehearsed.get(index, entry)
 
-    def _note(self, index: int, entry: Entry) -> str:
-        earlier = entry.state == "done" and index not in self._run.tried and not entry.note
-        note = f"Done earlier, on {entry.updated.astimezone():%Y-%m-%d}." if earlier else entry.note
-        return (
-            f"{note} Screenshot: {entry.screenshot}" if entry.screenshot and entry.state != "done" else note
-        )
+    def _is_earlier(self, index: int, entry: Entry) -> bool:
+        return entry.state == "done" and index not in self._run.tried
 
-    def _picked(self, entry: Entry) -> Iterator[Mapping[str, str]]:
-        records = entry.values.get("records") if self._run.reads else []
-        return iter(records) if records is not None else read_spool(self._run.spool_path(entry.id))
+    def _is_as_asked(self, index: int, entry: Entry) -> bool:
+        run = self._run
+        held_back = entry.state == "pending" and (run.settings.dry_run or run.enough)
+        return entry.state in ("done", "skipped") or index in self._left_out or held_back
 
-    def records(self, result: Result) -> Iterator[dict[str, str]]:
-        seen: Counter[int] = Counter()
-        if self._run.settings.only_new and self._seen_path and self._seen_path.exists():
-            seen.update(array("Q", self._seen_path.read_bytes()))
-        self._digests, result.picked = array("Q"), 0
+    def _outcome(self, index: int, entry: Entry) -> dict[str, str]:
+        note = entry.note
+        if not note and self._is_earlier(index, entry):
+            note = f"Done earlier, on {entry.updated.astimezone():%Y-%m-%d}."
+        if entry.screenshot and entry.state != "done":
+            note = f"{note} Screenshot: {entry.screenshot}"
+        return {STATUS: entry.state, NOTE: note}
+
+    def _tally(self, result: Result) -> list[dict[str, str]]:
+        """Count the rows, and return the outcomes of the first that went wrong."""
+        failures: list[dict[str, str]] = []
+        for index, entry in self._entries():
+            result.counts["earlier" if self._is_earlier(index, entry) else entry.state] += 1
+            self._previous |= dict.fromkeys(_previous(entry))
+            if self._is_as_asked(index, entry):
+                continue
+            result.ok = False
+            if entry.note and len(failures) < _MOST_PROBLEMS:
+                failures.append(self._outcome(index, entry))
+                where = f"Row {self._sheet.lines[index]} ({entry.state}): " if self._sheet.columns else ""
+                result.problems.append(where + failures[-1][NOTE])
+        return failures
+
+    def _write(self, result: Result, out: Path) -> None:
+        # A job that saves has its whole history in the ledger; one that reads has only this run's.
+        whole = result.ok or self._saves or not self._run.reads
+        result.file = out if whole or not out.exists() else out.with_stem(f"{out.stem}.partial")
+        columns = [name for name in self._sheet.columns if name not in (STATUS, NOTE)]
+        columns += [*self._picks.values(), *self._previous, *(() if self._only_picks else (STATUS, NOTE))]
+        write_results(result.file, list(dict.fromkeys(columns)), self._records(result))
+
+    def _picked(self, entry: Entry) -> Iterator[dict[str, str]]:
+        kept = entry.values.get("records") if self._run.reads else []
+        for picked in read_spool(self._run.spool_path(entry.id)) if kept is None else kept:
+            yield {self._picks[name]: value for name, value in picked.items() if name in self._picks}
+
+    def _records(self, result: Result) -> Iterator[dict[str, str]]:
+        path = self._seen_path
+        earlier = path.read_bytes() if self._run.settings.only_new and path and path.exists() else b""
+        self._novelty, result.picked = _Novelty(earlier), 0
         blanks = dict.fromkeys([*self._picks.values(), *self._previous], "")
         for index, entry in self._entries():
             row = dict(zip(self._sheet.columns, self._run.binding.shown_row(index), strict=True))
-            row |= {name: cell for name, cell in entry.corrections.items() if name in row}
-            outcome = {f"previous {name}": old for name, old in entry.values.get("previous", {}).items()}
-            outcome |= {} if self._only_picks else {STATUS: entry.state, NOTE: self._note(index, entry)}
+            row |= {name: cell for name, cell in entry.corrections.items() if name in row} | blanks
+            outcome = _previous(entry) | ({} if self._only_picks else self._outcome(index, entry))
             found = False
             for picked in self._picked(entry):
                 found = True
-                record = {
-                    **row,
-                    **blanks,
-                    **{self._picks[name]: value for name, value in picked.items() if name in self._picks},
-                }
-                digest = int.from_bytes(hashlib.blake2b(json.dumps(record).encode(), digest_size=8).digest())
-                self._digests.append(digest)
-                if seen.get(digest):
-                    seen[digest] -= 1
-                else:
+                if self._novelty.is_new(row | picked):
                     result.picked += 1
-                    yield record | outcome
-            if not found and not self._only_picks and not (seen and entry.state == "done"):
-                yield {**row, **blanks, **outcome}
-
-    def report(self, *, out: Path | None, keep_records: bool) -> Result:
-        run = self._run
-        result = Result(ok=not run.halted and not run.went_wrong, stopped=run.halted)
-        left_out = set(run.plan.todo) - set(run.asked)
-        failures = []
-        for index, entry in self._entries():
-            result.counts["earlier" if entry.state == "done" and index not in run.tried else entry.state] += 1
-            self._previous |= dict.fromkeys(f"previous {name}" for name in entry.values.get("previous", {}))
-            as_asked = index in left_out or (run.settings.dry_run and entry.state == "pending")
-            if entry.state not in ("done", "skipped") and not as_asked:
-                result.ok = False
-                if entry.note and len(result.problems) < _MOST_PROBLEMS:
-                    where = f"Row {self._sheet.lines[index]} ({entry.state}): " if self._sheet.columns else ""
-                    result.problems.append(where + self._note(index, entry))
-                    failures.append({STATUS: entry.state, NOTE: self._note(index, entry)})
-        if run.program.after and not result.ok and not run.halted:
-            result.stopped = "The steps after the rows wait until every row is done or skipped."
-        if out:
-            # A job that saves has its whole history in the ledger; one that reads has only this run's.
-            spares_old = not result.ok and run.reads and not s.any_commit(run.program.steps) and out.exists()
-            result.file = out.with_stem(f"{out.stem}.partial") if spares_old else out
-            columns = [name for name in self._sheet.columns if name not in (STATUS, NOTE)]
-            columns += [*self._picks.values(), *self._previous, *(() if self._only_picks else (STATUS, NOTE))]
-            write_results(result.file, list(dict.fromkeys(columns)), self.records(result))
-        if keep_records:
-            result.records = [
-                *self.records(result),
-                *(failures if self._only_picks and not self._digests else ()),
-            ]
-        elif not out and run.reads:
-            for _ in self.records(result):
-                pass
-        if result.ok and not (left_out or run.enough or run.settings.dry_run):
-            self._completed()
-        return result
+                    yield row | picked | outcome
+            if not (found or self._only_picks or (earlier and entry.state == "done")):
+                yield row | outcome
 
     def _completed(self) -> None:
         run = self._run
         run.folder.taught_items = set()
-        if self._seen_path:
-            write_atomically(self._seen_path, self._digests.tobytes())
-            if not s.any_commit(run.program.steps):
-                current = {str(entry_id) for entry_id in run.plan.ids}
-                for path in run.folder.part("records").iterdir():
-                    if (
-                        path.stem not in current
-                        and path.suffix == ".jsonl"
-                        and not path.with_suffix(".mark").exists()
-                    ):
-                        path.unlink()
+        if self._seen_path is None:
+            return
+        write_atomically(self._seen_path, self._novelty.digests.tobytes())
+        current = {str(entry_id) for entry_id in run.plan.ids}
+        for path in () if self._saves else run.folder.part("records").glob("*.jsonl"):
+            # One with a bookmark belongs to a run that can still be resumed.
+            if path.stem not in current and not path.with_suffix(".mark").exists():
+                path.unlink()
