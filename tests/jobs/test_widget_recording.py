@@ -4,7 +4,8 @@ import showonce
 from showonce.trace.actions import merge
 
 FIELDS = "".join(f'<label>Field {n} <input name="f{n}"></label>' for n in range(3))
-LARGE_PAGE = f"""<form>{FIELDS}<button type="button" onclick="this.after(document.createElement('hr'))">Add</button>
+LARGE_PAGE = f"""<form>{FIELDS}
+<button type="button" onclick="this.after(document.createElement('hr'))">Add</button>
 </form><table>{"<tr><td>a<td>b<td>c<td><a href='#'>d</a>" * 850}</table>"""
 WATCH = """() => {
   window.heard = [];
@@ -12,7 +13,6 @@ WATCH = """() => {
     .observe(document, {subtree: true, childList: true, attributes: true});
   for (const type of ["pointerdown", "click", "keydown", "input", "change"])
     document.addEventListener(type, (event) => heard.push([type, event.defaultPrevented]));
-  return Object.keys(window).length;
 }"""
 
 

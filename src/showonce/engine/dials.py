@@ -71,7 +71,8 @@ async def _slide_by_keys(finder: Finder, dial: _Dial) -> None:
 async def _slide_by_pointer(finder: Finder, dial: _Dial) -> None:
     """The scale is unknown, so halve the stretch of the track in which the number can lie."""
     boxes = [outer.box for outer in dial.node.lineage() if outer.box]
-    track = next((box for box in boxes if box.width > 3 * boxes[0].width), boxes[-1])
+    # The role may be on the handle or on the track itself.
+    track = next((box for box in boxes if box.width > 3 * min(boxes[0].width, boxes[0].height)), boxes[-1])
     low, high = track.x - 1.0, track.x + track.width + 1.0
     for _ in range(_MOST_DRAGS):
         (grip,) = await finder.surface.operate([Op("aim", dial.node.id)])

@@ -22,7 +22,7 @@ from showonce.engine.surface import Op
 from showonce.page.finding import innermost, reading
 from showonce.page.sections import surroundings, takes_text
 from showonce.page.snapshot import Node, Snapshot
-from showonce.page.widgets import counterpart, divided_text, like, matching, says, shown_by
+from showonce.page.widgets import blank_spots, counterpart, divided_text, like, matching, says, shown_by
 from showonce.values.lists import split_list
 
 
@@ -45,7 +45,8 @@ class _Dropdown:
 
     def _expanded(self) -> bool | None:
         """None if the page does not say."""
-        states = {node.attrs.get("aria-expanded") for node in surroundings(self._control).subtree()}
+        shown = (node for node in surroundings(self._control).subtree() if node.visible)
+        states = {node.attrs.get("aria-expanded") for node in shown}
         return True if "true" in states else False if "false" in states else None
 
     async def _look(self) -> None:
@@ -169,8 +170,8 @@ class _Dropdown:
             await self._surface.press("Escape")
         else:
             # Escape is not tried here: without a list that listens for it, it closes the dialog around it.
-            outside = (n for n in self._snapshot.nodes if n.tag in ("h1", "h2", "h3") and not n.clickable)
-            for node in [*(() if takes_text(self._control) else [self._control]), *outside][:3]:
+            control = [] if takes_text(self._control) else [self._control]
+            for node in [*control, *blank_spots(self._snapshot)]:
                 if self._is_open() and await self._finder.click_node(node, loose=node is self._control):
                     await self._look()
 

@@ -12,6 +12,7 @@ from showonce.page.records import read
 from showonce.page.request import endpoint
 from showonce.page.sections import is_field, surroundings, takes_text
 from showonce.page.snapshot import Node
+from showonce.program.targets import Widget
 from showonce.trace.actions import Action
 
 
@@ -73,7 +74,7 @@ def _fill(action: Action, node: Node) -> Move | None:
     text = action.value.strip("\n") if node.editor else action.value
     if not (text or node.value or is_code):
         return None
-    widget = "editor" if node.editor else None
+    widget: Widget | None = "editor" if node.editor else None
     return Move("fill", [action], node, action.snapshot, [text], widget, typed=action.typed)
 
 

@@ -97,7 +97,7 @@ def surroundings(node: Node, *, levels: int = 5) -> Node:
     """The largest wrapper of a control that holds no other field, bar the one that a button fills."""
     wrapper = node
     for outer in list(node.ancestors())[:levels]:
-        if outer.tag in ("form", "body"):
+        if outer.tag in ("form", "main", "body") or any(n.tag in ("h1", "h2") for n in outer.children):
             break
         rivals = list(islice((other for other in outer.subtree() if _is_rival(other, node)), 2))
         fills_it = len(rivals) == 1 and node.role in ("button", "link") and takes_text(rivals[0])

@@ -8,8 +8,10 @@ from showonce.page.labels import is_like
 from showonce.page.sections import shape, surroundings
 from showonce.page.snapshot import Node, Snapshot
 from showonce.program.targets import Target
+from showonce.values.dates import date_readings
 from showonce.values.numbers import parse_number
 from showonce.values.text import fold, squash
+from showonce.values.truth import as_yes_no
 
 HIGHLIGHTS = {"b", "strong", "mark", "em", "i", "u"}
 # The arrow of a drop-down, or the cross on a tag, in one text with the choice.
@@ -66,6 +68,24 @@ def is_on(node: Node) -> bool:
     return any(re.split(r"[-_]", word.lower())[-1] in _ON_WORDS for word in (*node.classes, *stated, *flags))
 
 
+def blank_spots(snapshot: Snapshot) -> list[Node]:
+    """Where a click does nothing but close what is open: a heading, or the label of a plain text field."""
+    fields = {
+        node.attrs["id"]
+        for node in snapshot.nodes
+        if "id" in node.attrs and node.role == "textbox" and not date_readings(node.value or "")
+        and node.value and "readonly" not in node.attrs
+    }  # fmt: skip
+
+    def is_inert(node: Node) -> bool:
+        active = any(outer.role in ("button", "link") or outer.tag == "summary" for outer in node.lineage())
+        return not (active or any(one.clickable or "onclick" in one.attrs for one in node.subtree()))
+
+    seen = [node for node in snapshot.nodes if node.seen]
+    headings = [node for node in seen if node.tag in ("h1", "h2", "legend") and is_inert(node)]
+    return [*headings[:2], *[n for n in seen if n.tag == "label" and n.attrs.get("for") in fields][:2]]
+
+
 def hidden_values(snapshot: Snapshot) -> dict[int, str]:
     """What the fields hold that a person does not see. Widgets keep their value for the form in them."""
     fields = (node for node in snapshot.nodes if node.tag in ("input", "textarea", "select"))
@@ -100,14 +120,21 @@ def label_around(value: str, label: str) -> str | None:
     return (f"*{found[1]}" if found[1] else "") + "{}" + (f"{found[2]}*" if found[2] else "")
 
 
+def _answer(label: str) -> bool | None:
+    """A single letter or digit among options is a size or a count."""
+    return as_yes_no(label) if len(label) > 1 else None
+
+
 def matching(labels: Sequence[str], value: str, pattern: str | None = None) -> list[int]:
-    """Which labels mean the value: those equal to it, else but for case and spacing, else built around it."""
+    """Which labels mean the value: equal, else but for case, else built around it, else as yes or no."""
     sides = (re.escape(side).replace(r"\*", ".*") for side in (pattern or "{}").split("{}"))
     around = re.compile(re.escape(fold(value)).join(sides))
+    answer, asks_yes_or_no = as_yes_no(value), {True, False} <= set(map(_answer, labels))
     tests = (
         lambda label: label == value,
         lambda label: fold(label) == fold(value),
         lambda label: around.fullmatch(fold(label)),
+        lambda label: asks_yes_or_no and answer is not None and _answer(label) == answer,
     )
     for test in tests:
         if found := [index for index, label in enumerate(labels) if test(label)]:
@@ -133,8 +160,10 @@ def segments_text(group: Node) -> str:
 
 def counterpart(node: Node, snapshot: Snapshot | None) -> Node | None:
     """The node in another snapshot, or what the page has drawn in its place."""
-    if snapshot is None or (same := snapshot.get(node.id)):
-        return snapshot and same
+    if snapshot is None:
+        return None
+    if same := snapshot.get(node.id):
+        return same
     outer = next((one for one in node.ancestors() if snapshot.get(one.id)), None)
     now = outer and snapshot.get(outer.id)
     if outer is None or now is None:

@@ -5,7 +5,7 @@ import re
 from showonce.values.conventions import DecimalMark
 from showonce.values.dates import date_readings, parse_time
 from showonce.values.numbers import parse_number
-from showonce.values.text import fold, squash
+from showonce.values.text import fold, squash, without_punctuation
 
 _PADDED = re.compile(r"0\d|\+")
 _READINGS: tuple[tuple[DecimalMark, DecimalMark], ...] = (
@@ -17,7 +17,7 @@ _READINGS: tuple[tuple[DecimalMark, DecimalMark], ...] = (
 
 def bare(text: str) -> str:
     """Letters and digits alone, which is what a mask leaves as it is."""
-    return "".join(filter(str.isalnum, fold(text)))
+    return without_punctuation(fold(text))
 
 
 def _lines(text: str) -> list[str]:

@@ -32,7 +32,7 @@ def segments(actions: Sequence[Action]) -> Move | None:
 
     run = list(takewhile(lambda action: is_typing(action) and not action.is_key("Enter"), actions))
     now = run[-1].later(group) if any(action.kind in ("fill", "key") for action in run) else None
-    return now and Move("fill", run, group, first.snapshot, [segments_text(now)], widget="segments")
+    return Move("fill", run, group, first.snapshot, [segments_text(now)], "segments") if now else None
 
 
 def _in_a_picker(action: Action) -> bool:

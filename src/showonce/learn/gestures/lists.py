@@ -80,8 +80,12 @@ def _clicked(move: Move, click: Action, clicked: Node) -> Move | None:
         suggested = fold(move.searched) in fold(option.text) and option.tag != "tr"
         return move if suggested and (vanished(option, click) or stated) else None
     closed_on_it = vanished(option, click) or box_in(option) is not None
-    names_it = not move.unreadable and (bool(gained) or closed_on_it)
-    counts_it = closed_on_it and stays.text != control.text and pressable(clicked).role != "button"
+    parts = (option.text, *divided_text(option).split(" | "))
+    # Choosing what the control said already changes nothing.
+    shown = [*gained, stays.value or stays.text] if closed_on_it else gained
+    names_it = any(says(text, part) for text in shown for part in parts)
+    was = counterpart(control, click.snapshot) or control
+    counts_it = closed_on_it and stays.text != was.text and pressable(clicked).role != "button"
     return move if names_it or counts_it or option.role == "option" else None
 
 
@@ -122,7 +126,7 @@ def _opened(first: Action) -> Node | None:
     if is_stated(control) or takes_text(control):
         return control
     leads_on = first.writes or (first.after is not None and first.after.url != first.snapshot.url)
-    return None if is_field(control) or leads_on else control
+    return None if is_field(control) or control.role == "tab" or leads_on else control
 
 
 def dropdown(actions: Sequence[Action]) -> Move | None:
