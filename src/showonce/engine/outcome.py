@@ -172,15 +172,20 @@ class Judge:
                 )
                 raise Uncertain(f"It was sent, but {missing}.{after.saying}")
 
+    def _led_to_sign_in(self, write: Request, before: Glance) -> bool:
+        """Only the last part of the address counts: the pages that manage users have "auth" in theirs."""
+        if not write.location or endpoint(write.location) in self.sign_in_endpoints:
+            return bool(write.location)
+        page = urlsplit(write.location).path.rstrip("/").rpartition("/")[2]
+        return bool(wording.SIGN_IN.search(page)) and page not in write.endpoint + endpoint(before.url)
+
     def _raise_if_turned_away(self, after: _Aftermath) -> None:
         if not after.writes or any(write.accepted for write in after.writes[1:]):
             return
         write = after.writes[0]
-        led_to_sign_in = write.location and (
-            endpoint(write.location) in self.sign_in_endpoints
-            or wording.SIGN_IN.search(urlsplit(write.location).path)
-        )
-        if self._signs_in and (write.status in _SIGNED_OUT_STATUSES or led_to_sign_in):
+        if self._signs_in and (
+            write.status in _SIGNED_OUT_STATUSES or self._led_to_sign_in(write, after.before)
+        ):
             raise SignedOut("The site asked for a sign-in instead of taking the row.")
         if write.status == _TOO_MANY_REQUESTS:
             raise Throttled(asked_pause_s(write) or 0)

@@ -16,7 +16,7 @@ from showonce.page.sections import is_field, shape
 from showonce.page.snapshot import Node, Snapshot, common_ancestor
 from showonce.program.targets import Target
 from showonce.program.template import Slot, literal
-from showonce.trace.trace import redact
+from showonce.trace.secrecy import redact
 from showonce.values.text import fold
 from showonce.values.truth import as_yes_no
 

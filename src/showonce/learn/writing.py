@@ -23,7 +23,7 @@ from showonce.page.sections import takes_text
 from showonce.page.snapshot import Node, Snapshot
 from showonce.program import steps as s
 from showonce.program.template import CHOICE, Slot, literal, slots
-from showonce.trace.trace import HIDDEN, redact
+from showonce.trace.secrecy import HIDDEN, redact
 from showonce.values.sameness import same_value
 from showonce.values.text import fold, squash
 

@@ -89,6 +89,20 @@ def innermost(nodes: Sequence[Node]) -> list[Node]:
     ]
 
 
+def _is_part_of_a_text(node: Node, parent: Node, wanted: str) -> bool:
+    if node.block or node.role:
+        return False
+    if node.tag not in _MARKUP_WITHIN_TEXT:
+        return bool(parent.own_text) and fold(node.text) != wanted
+    return (
+        bool(parent.own_text)
+        or node.tag == "mark"
+        or parent.role in ("link", "option")
+        or (parent.tag == "td"
+        and not any(child.role or child.block for child in parent.children))
+    )
+
+
 def reading(nodes: Iterable[Node], text: str) -> list[Node]:
     """The visible elements whose whole text is this. A highlighted part of a longer text is not one."""
     wanted = fold(text)
@@ -97,9 +111,7 @@ def reading(nodes: Iterable[Node], text: str) -> list[Node]:
         own = fold(node.own_text) if node.visible else ""
         if not own or own.split()[0] not in wanted:
             continue
-        while node.parent and not node.block and (node.tag in _MARKUP_WITHIN_TEXT or node.parent.own_text):
-            if node.role or (node.tag not in _MARKUP_WITHIN_TEXT and fold(node.text) == wanted):
-                break
+        while node.parent and _is_part_of_a_text(node, node.parent, wanted):
             node = node.parent
         if fold(node.text) == wanted and node not in found[-1:]:
             found.append(node)
