@@ -22,6 +22,7 @@ from showonce.page.healing import heal
 from showonce.page.records import Record, find_field
 from showonce.page.sections import titles
 from showonce.page.snapshot import Node, Snapshot
+from showonce.page.widgets import blank_spots
 from showonce.program.model import Program
 from showonce.program.steps import Aimed, Entering, Secret
 from showonce.program.targets import Target
@@ -237,6 +238,10 @@ class Finder:
         # A menu or a calendar that one of our steps opened can lie over the next target.
         if attempt == 1:
             await self.surface.operate([], leave=True)
+        elif attempt == 2:
+            for spot in blank_spots(snapshot):
+                if await self.click_node(spot):
+                    break
         elif attempt == 4 and any(
             n.attrs.get("aria-expanded") == "true" and n.role == "combobox" for n in snapshot.nodes
         ):
