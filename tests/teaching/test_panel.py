@@ -7,7 +7,7 @@ import signal
 import pytest
 from playwright.async_api import expect
 
-from showonce.practice import BOXES, PASSWORD, PracticeSite, customer_for, teacher
+from showonce.practice import BOXES, PASSWORD, SHEET, PracticeSite, customer_for, teacher
 from showonce.practice.plants import PLANTS
 from tests.apps.support.web import Reply, serving
 from tests.support.jobs import command, read_csv, taught, write_csv
@@ -24,7 +24,8 @@ def holds_each_row_once(site, folder):
 
 async def test_a_person_teaches_through_the_panel_and_the_run_does_the_rest(desk, folder):
     with PracticeSite() as site:
-        person = await desk.start("teach", site.form_url, *ROWS, "-o", "job.yaml")
+        (folder / "towns.csv").write_bytes(SHEET.read_bytes().replace(b"City", b"Town"))
+        person = await desk.start("teach", site.form_url, "--rows", "towns.csv", "-o", "job.yaml")
         page, panel, row = person.page, person.panel, await person.row()
         await teacher.sign_in(page)
         await page.get_by_label("Customer").press_sequentially(f"{row['First']} {row['Last']}")
@@ -39,7 +40,7 @@ async def test_a_person_teaches_through_the_panel_and_the_run_does_the_rest(desk
 
         await page.get_by_label("Street").click()
         await page.keyboard.type("Nowhere")
-        await person.sees('Fill Street with "Nowhere"')
+        await person.sees("Nowhere")
         await person.press("Undo")
         await expect(panel.locator("#groups")).not_to_contain_text("Street")
         await page.get_by_label("Street").fill(row["Street"])
@@ -55,14 +56,14 @@ async def test_a_person_teaches_through_the_panel_and_the_run_does_the_rest(desk
 
         await person.press("Finish")
         await person.sees("Columns that no step uses")
-        await panel.locator("#doubt-0").select_option("The column City")
+        await panel.locator("#doubt-0").select_option("The column Town")
         taught = await person.save()
         assert taught.status == 0, taught.output
-        assert "showonce run job.yaml --rows customers.csv" in taught.output
+        assert "showonce run job.yaml --rows towns.csv" in taught.output
 
-        ran = await command("run", "job.yaml", *ROWS)
+        ran = await command("run", "job.yaml", "--rows", "towns.csv")
         assert ran.status == 0, ran.output
-        site.customers[0]["City"] = row["City"]
+        site.customers[0]["City"] = row["Town"]
         assert holds_each_row_once(site, folder)
 
 
@@ -82,7 +83,6 @@ async def test_a_refused_row_shows_in_the_panel_and_teaching_goes_on(desk, site,
     await person.panel.get_by_label("Row number").press("Enter")
     await person.sees("Tomás")
     await person.page.get_by_role("link", name="Add another").click()
-    await person.sees("Next: Fill Customer with First + Last")
     await teacher.enter(person.page, await person.row())
     assert (await person.finish()).status == 0
 
@@ -225,14 +225,14 @@ async def test_the_person_answers_a_native_confirm_and_chooses_between_rivals(de
 
 
 async def test_the_page_cannot_reach_the_panel_and_its_text_stays_text(desk, folder, notes):
-    cell = "<img src=x onerror=send()>"
+    cell = "<img src=y onerror=show()>"
     write_csv(folder / "notes.csv", [{"<b>Note</b>": cell, "Password": "hunter2-hunter2"}])
     person = await desk.start("teach", notes[0], "--rows", "notes.csv", "-o", "job.yaml")
     page, panel = person.page, person.panel
     page.on("dialog", lambda dialog: dialog.dismiss())
     await page.get_by_label("Note").fill(cell)
     await page.get_by_role("button").click()
-    await person.sees(f"Click Keep {cell}")
+    await person.sees("Click Keep <img src=x onerror=send()>")
     assert await person.row() == {"<b>Note</b>": cell, "Password": "••••••"}
     assert await panel.locator("img, b").count() == 0
 

@@ -111,6 +111,23 @@ class Demonstration:
         base = self.base.definition if self.base else None
         return learn(trace, self.rows.table, offered=self.rows.offered, base=base, earlier=self._earlier)
 
+    def learned_so_far(self) -> tuple[Learned, str]:
+        """Like `learned`, but where the last row contradicts the others, that row alone, and the reason.
+
+        A row that is half typed often does.
+        """
+        try:
+            return self.learned(), ""
+        except BadInput as conflict:
+            known = self.trace.corrections
+            alone = replace(known, undone=known.undone | set(range(self._last_mark())))
+            trace = replace(self.trace, events=list(self.trace.events), corrections=alone)
+            return learn(trace, self.rows.table, offered=self.rows.offered), str(conflict)
+
+    def _last_mark(self) -> int:
+        """The index of the event at which the last row began."""
+        return max((at for at, event in enumerate(self.trace.events) if event.type == "next_row"), default=0)
+
     async def settled(self) -> Learned:
         """What is understood once the site has answered. Raises `BadInput` if it refused the row."""
         await self.recorder.rest()
@@ -138,7 +155,7 @@ class Demonstration:
 
     async def next_row(self) -> None:
         """End this row, and offer the one that fills most of the columns not shown yet."""
-        await self.settled()
+        self.rows.note_sent(await self.settled())
         if self.rows.sheet:
             self.rows.offered.append(self.rows.best())
             self.trace.rows.append(self.rows.table.row(self.rows.offered[-1]))
@@ -200,7 +217,7 @@ class Demonstration:
         """
         if self._program:
             return self._program
-        learned = self.learned()
+        learned, conflict = self.learned_so_far()
         last = learned.lessons[-1]
         self.rows.note_sent(learned)
         if last.row_index in self.rows.sent and _saves(last) and not _ends_in_success(last):
@@ -211,20 +228,17 @@ class Demonstration:
             self.base.folder.taught_items |= taught_items(learned)
             self._program = self.base
         else:
-            learned = self._up_to_last_commit(learned)
+            if conflict or last.refusal or not _saves(last):
+                learned = self._back_to_last_commit(learned, conflict=bool(conflict))
             assert learned.program is not None
             self._program = self._new_program(learned.program, learned)
         self._record_sent(self._program)
         return self._program
 
-    def _up_to_last_commit(self, learned: Learned) -> Learned:
-        """Without a row that was only begun, or with the commit back that was undone."""
-        last = learned.lessons[-1]
-        if _saves(last) and not last.refusal:
-            return learned
-        if any(map(_saves, learned.lessons[:-1])):
-            last_mark = max(at for at, event in enumerate(self.trace.events) if event.type == "next_row")
-            del self.trace.events[last_mark:]
+    def _back_to_last_commit(self, learned: Learned, *, conflict: bool) -> Learned:
+        """Without a last row that is of no use, or with the commit back that was undone."""
+        if self._last_mark() and (conflict or any(map(_saves, learned.lessons[:-1]))):
+            del self.trace.events[self._last_mark() :]
         elif self._before_undo:
             self.trace.corrections = self._before_undo
         return self.learned()

@@ -9,7 +9,7 @@ from showonce.panel.view import Json
 from showonce.program import english
 from showonce.program import steps as s
 from showonce.program.model import Program
-from showonce.program.template import Slot, slots
+from showonce.program.template import Slot, literal, slots
 
 _NOTHING_SAVES = 'No step saves. If one does, go back and mark it with "This saves".'
 
@@ -50,7 +50,7 @@ class Doubts:
         self._spare = [name for name in demo.rows.table.columns if name not in needed]
         confirmed = list(_entering(demo.base.definition.steps)) if demo.base else []
         self._doubts = [
-            Doubt(english.words(step.words), not step.rivals, options, moves)
+            Doubt(english.words(step.words), not (step.rivals or step.codes), options, moves)
             for step in _entering(program.steps)
             if step not in confirmed
             and (options := self._options(step))
@@ -63,6 +63,11 @@ class Doubts:
         if step.rivals:
             rivals = [Option(english.value(one), one) for one in (step.value, *step.rivals)]
             return [Option("Ask me when they differ"), *rivals]
+        if step.codes and len(step.codes) == 1:
+            # One example cannot tell a code from a value that has nothing to do with the cell.
+            [(code, meant)] = step.codes.items()
+            coded = f"{english.value(step.value)}, where {code} is {meant}"
+            return [Option(coded), Option(f'Always "{meant}"', literal(meant))]
         if slots(step.value):
             return []
         columns = dict.fromkeys([*self._spare, *self._demo.rows.table.columns])

@@ -62,7 +62,7 @@ class Panel:
         self._stale = asyncio.Event()
         self._ended = asyncio.Event()
         self._working = asyncio.Lock()
-        self._learned = demo.learned()
+        self._learned, self._conflict = demo.learned_so_far()
         self._records: list[dict[str, str]] = []
         self._doubts: Doubts | None = None
         self._notice = ""
@@ -159,9 +159,9 @@ class Panel:
     async def _relearn(self) -> None:
         # In a thread, because the recorder tells a page's reflexes from a person's by when it hears them.
         heard = self._picker.clicks
-        self._learned = await asyncio.to_thread(self._demo.learned)
+        self._learned, self._conflict = await asyncio.to_thread(self._demo.learned_so_far)
         if heard == self._picker.clicks and self._picker.reconsider(self._learned):
-            self._learned = await asyncio.to_thread(self._demo.learned)
+            self._learned, self._conflict = await asyncio.to_thread(self._demo.learned_so_far)
         self._records = await asyncio.to_thread(preview, self._learned)
 
     async def _refresh(self, window: SideWindow) -> None:
@@ -184,13 +184,14 @@ class Panel:
     def _state(self) -> Json:
         demo, learned = self._demo, self._learned
         refusal = learned.lessons[-1].refusal
-        records = self._records
+        refused = refusal and f"The site did not take this row: {refusal}"
+        conflict = self._conflict if view.is_sent(demo, learned) else ""
         said = {
             "groups": view.groups(learned, has_rows=demo.rows.sheet is not None),
             "picking": self._picker.view(learned),
-            "table": {"records": records[:_PREVIEWED], "count": len(records)},
+            "table": {"records": self._records[:_PREVIEWED], "count": len(self._records)},
             "review": self._doubts and self._doubts.view(),
-            "error": self._error or (refusal and f"The site did not take this row: {refusal}"),
+            "error": self._error or refused or conflict,
             "notice": self._notice,
         }
         state: Json = _redacted(said, demo.trace.secrets())
