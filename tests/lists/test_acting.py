@@ -159,7 +159,8 @@ async def test_a_question_that_names_the_item_is_answered_for_each(job, site, as
     function ask(button, how) {
       row = button.closest('tr'); title.textContent = `Delete ${row.firstChild.textContent}?`;
       how == 'dialog' ? layer.showModal() : confirm(title.textContent) && drop(); }"""
-    layer = "<p id=note role=status></p><dialog id=layer><h2 id=title></h2><button onclick=drop()>Yes</button></dialog>"
+    layer = """<p id=note role=status></p>
+      <dialog id=layer><h2 id=title></h2><button onclick=drop()>Yes</button></dialog>"""
 
     def listing(request):
         left = [one for one in site.people[:5] if one["Id"] not in site.received]

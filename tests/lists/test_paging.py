@@ -2,6 +2,7 @@
 
 import pytest
 
+from showonce.program.lists import FieldPath
 from tests.apps.support.web import Reply
 from tests.lists import sites
 from tests.lists.sites import only
@@ -137,3 +138,10 @@ async def test_a_page_that_is_refused_with_429_is_asked_for_again(job, site, scr
 
     assert await job.records() == only(site.people, "Name", "City")
     assert not refusals
+
+
+@pytest.mark.parametrize("column", [None, 4, "2024"])
+def test_a_cell_is_the_same_after_the_trip_through_a_file(column):
+    written = FieldPath(column=column).model_dump(mode="json", exclude_defaults=True)
+
+    assert FieldPath(**{name: str(value) for name, value in written.items()}).column == column

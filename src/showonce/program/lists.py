@@ -6,9 +6,9 @@ Elements are named by paths that read like CSS: `div.card > span.price`, `ul#res
 """
 
 import re
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, field_serializer, field_validator
+from pydantic import BeforeValidator, Field, PlainSerializer
 
 from showonce.program.base import Part
 
@@ -17,10 +17,23 @@ _PLACE = re.compile(r"cell (\d+)")
 KeySource = Literal["data id", "box", "link", "id", "links", "text"]
 
 
+def _write_place(column: str | int | None) -> str | None:
+    """A bare number would be read back as a heading, such as 2024."""
+    return f"cell {column}" if isinstance(column, int) else column
+
+
+def _read_place(column: object) -> object:
+    place = _PLACE.fullmatch(column) if isinstance(column, str) else None
+    return int(place[1]) if place else column
+
+
+Column = Annotated[str | int | None, BeforeValidator(_read_place), PlainSerializer(_write_place)]
+
+
 class FieldPath(Part):
     """One element of a record or of a detail page. With nothing set, it is the record's own element."""
 
-    column: str | int | None = None
+    column: Column = None
     """A table cell, by its heading or else by its place, counted from 1. The file says `cell 4`."""
     label: str | None = None
     """The constant words that stand before the value, or at its start."""
@@ -32,17 +45,6 @@ class FieldPath(Part):
     """The way without generated class names, for when a new release of the site has changed them."""
     like: str | None = None
     """The sort of text it holds, to find it among look-alikes when one of them is missing."""
-
-    @field_serializer("column")
-    def _write_place(self, column: str | int | None) -> str | None:
-        """A bare number would be read back as a heading, such as 2024."""
-        return f"cell {column}" if isinstance(column, int) else column
-
-    @field_validator("column", mode="before")
-    @classmethod
-    def _read_place(cls, column: object) -> object:
-        place = _PLACE.fullmatch(column) if isinstance(column, str) else None
-        return int(place[1]) if place else column
 
 
 class ListShape(Part):

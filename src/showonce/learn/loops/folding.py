@@ -65,7 +65,7 @@ class Folder:
 
     def _loop_at(self, moves: Sequence[Move], outer: Loop | None) -> _Found | None:
         first = moves[0]
-        if first.verb not in ("pick", "click", "check", "fill", "choose") or first in self._named_by_row:
+        if first.verb not in ("pick", "click", "check", "fill", "choose"):
             return None
         inside = outer if outer and outer.listed(first) else None
         picks = picked_together(moves)
@@ -147,6 +147,8 @@ class Folder:
         return _Found(loop, max(end, replay.at))
 
     def _is_meant(self, loop: Loop) -> bool:
+        if loop.first in self._named_by_row and not intent.all_fit_the_search(loop, self._before(loop.first)):
+            return False
         if not intent.is_meant(loop, self._before(loop.first), has_rows=self._has_rows):
             return False
         shown, skipped = intent.skipped_records(loop)

@@ -41,6 +41,12 @@ def is_meant(loop: Loop, earlier: Sequence[Move], *, has_rows: bool) -> bool:
     return ticks_records and not has_rows and not _is_in_a_filled_form(loop, earlier)
 
 
+def all_fit_the_search(loop: Loop, earlier: Sequence[Move]) -> bool:
+    """A cell that every result shows was searched for. It does not choose among them."""
+    sought = {fold(move.value) for move in earlier if move.verb in ENTERING}
+    return bool(sought.intersection(*(map(fold, record.texts) for record in loop.siblings)))
+
+
 def _enters_the_same(shown: Move, move: Move, within: Pass) -> bool:
     return shown.verb not in ENTERING or shown.values == move.values or uses_a_pick(move, within.moves)
 
