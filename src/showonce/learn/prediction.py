@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product, takewhile
 
 from showonce.learn.learning import Learned
 from showonce.learn.lesson import Lesson
@@ -117,10 +118,14 @@ def _steps(learned: Learned) -> Iterator[s.Step]:
 def _as_in_earlier_row(learned: Learned, snapshot: Snapshot) -> Prediction | None:
     """What came next in an earlier row that began as this one has."""
     *earlier, current = learned.lessons
-    for lesson in reversed(earlier):
-        following = lesson.moves[len(current.moves) :]
-        if following and all(map(_is_same_step, lesson.moves, current.moves)):
-            return _again(following[0], learned, snapshot)
+    # Clicks that only lead back to the form are no part of the row.
+    leading = len(list(takewhile(lambda move: move.verb in ("click", "go", "back"), current.moves)))
+    for lesson, skipped in product(reversed(earlier), range(leading + 1)):
+        shown = current.moves[skipped:]
+        following = lesson.moves[len(shown) :]
+        begins_alike = following and all(map(_is_same_step, lesson.moves, shown))
+        if begins_alike and (prediction := _again(following[0], learned, snapshot)):
+            return prediction
     return None
 
 
