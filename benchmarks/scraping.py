@@ -20,8 +20,9 @@ PAGE_ROWS = 1_000
 # The locator loop needs many minutes for the whole table, so it is timed on rows spread evenly over it.
 PEER_ROWS = 200
 # Reports the peak of the showonce process alone. The browser holds one page whatever the length.
-MEASURED = """import atexit, resource, runpy
-atexit.register(lambda: print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss))
+# `getrusage` would not do: a child inherits its parent's peak.
+MEASURED = """import atexit, runpy
+atexit.register(lambda: print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]))
 runpy.run_module("showonce", run_name="__main__")"""
 
 

@@ -6,6 +6,8 @@ from showonce.program import steps as s
 from tests.apps.support.web import Reply
 from tests.lists import sites
 
+pytestmark = pytest.mark.slow
+
 
 async def approve(job, name):
     await job.page.get_by_role("row", name=name).get_by_role("button").click()

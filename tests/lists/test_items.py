@@ -8,6 +8,8 @@ from tests.apps.support.web import Reply
 from tests.lists import sites
 from tests.lists.sites import only
 
+pytestmark = pytest.mark.slow
+
 DETAILS = "Name", "Phone", "Email"
 
 

@@ -77,7 +77,12 @@ def skipped_records(loop: Loop) -> tuple[list[Record], list[Record]]:
     """The records of the first page that were shown, and those that were passed over on the way."""
     shown = among(loop.siblings, [one.record for one in loop.passes])
     numbers = {record.number for record in shown}
-    return shown, [record for record in loop.siblings[: max(numbers)] if record.number not in numbers]
+    skipped = [record for record in loop.siblings[: max(numbers)] if record.number not in numbers]
+    if all(move.verb == "pick" for move in flat(loop.body)):
+        # A record that lacks a field is passed over because it cannot show that field.
+        paths = [part.path for part in loop.body if isinstance(part, Move) and part.path]
+        skipped = [record for record in skipped if all(find_field(record, path) for path in paths)]
+    return shown, skipped
 
 
 def condition(loop: Loop, shown: Sequence[Record], skipped: Sequence[Record]) -> Where | None:
