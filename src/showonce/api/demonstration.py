@@ -40,11 +40,9 @@ def _after_last_commit(lesson: Lesson) -> list[s.Step] | None:
     return None if last is None else steps[last + 1 :]
 
 
-def _awaits_message(lesson: Lesson) -> bool:
+def _awaits_sign(lesson: Lesson) -> bool:
     later = _after_last_commit(lesson)
-    return later is not None and not any(
-        isinstance(step, s.Expect) and isinstance(step.expect, str) for step in later
-    )
+    return later is not None and not any(isinstance(step, s.Expect) for step in later)
 
 
 def _ends_in_success(lesson: Lesson) -> bool:
@@ -132,7 +130,7 @@ class Demonstration:
         """What is understood once the site has answered. Raises `BadInput` if it refused the row."""
         await self.recorder.rest()
         learned = self.learned()
-        if _awaits_message(learned.lessons[-1]) and await self.recorder.wait_for_news(_SLOWEST_MESSAGE_S):
+        if _awaits_sign(learned.lessons[-1]) and await self.recorder.wait_for_news(_SLOWEST_MESSAGE_S):
             await self.recorder.rest()
             learned = self.learned()
         if refusal := learned.lessons[-1].refusal:
