@@ -149,7 +149,7 @@ def measure(workers, kills, seed):
 
 def measure_both(kills, seed):
     multiprocessing.set_forkserver_preload(
-        ["showonce.api.running", "showonce.cli.progress", "benchmarks.kills"]
+        ["showonce.api.running", "showonce.cli.progress", "tests.support.jobs"]
     )
     with ThreadPoolExecutor() as pool:
         return list(pool.map(lambda workers: measure(workers, kills // 2, seed), (1, 4)))
