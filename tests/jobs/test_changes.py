@@ -177,3 +177,33 @@ async def test_django_updates_what_exists_and_creates_the_rest(
     stored = {row["Number"]: {name: row[name] for name in columns} for row in django_admin.invoices()}
     assert stored == {row["Number"]: row for row in rows}
     assert result.records[rows.index(existing[-1])]["previous Issued"] == "2020-01-01"
+
+
+async def test_a_record_on_a_later_page_of_the_search_is_found():
+    rows = table("Number|State", "INV-7|Paid", "INV-1|Paid")
+    keys = ["INV-7", "INV-10", "INV-11", "INV-12", "INV-13", "INV-1"]
+
+    def find(request):
+        word, start = request.query["find"], int(request.query.get("from", 0))
+        found = [key for key in keys if word in key][start:]
+        onward = f'<a rel="next" href="/find?find={word}&from={start + 2}">Next</a>' * (len(found) > 2)
+        return (
+            "<ul>"
+            + "".join(f'<li><a href="/edit?key={key}">{key}</a>' for key in found[:2])
+            + f"</ul>{onward}"
+        )
+
+    def edit(request):
+        return form(field("Key", value=request.query["key"], extra="readonly"), field("State"))
+
+    async def teacher(page, row):
+        await types("Search", Find="{Number}")(page, row)
+        await page.get_by_role("link", name=row["Number"]).click()
+        await types(State="{State}")(page, row)
+
+    with site(
+        f'<form action="/find">{field("Find")}<button>Search</button></form>', find=find, edit=edit
+    ) as shop:
+        await showonce.run(await taught(shop.url, rows, teacher), rows, timeout_s=5)
+
+    assert shop.column("key") == ["INV-7", "INV-1"]

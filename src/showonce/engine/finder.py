@@ -19,6 +19,7 @@ from showonce.page.describing import describe
 from showonce.page.finding import Locator, Query, find, find_group, locator, locator_like
 from showonce.page.glance import Glance, complaints
 from showonce.page.healing import heal
+from showonce.page.pager import find_pager
 from showonce.page.records import Record, find_field
 from showonce.page.sections import titles
 from showonce.page.snapshot import Node, Snapshot
@@ -28,6 +29,7 @@ from showonce.program.steps import Aimed, Entering, Secret
 from showonce.program.targets import Target
 
 _MOST_SHOWN = 3
+_MOST_PAGES = 50
 
 
 def _listed(nodes: Sequence[Node]) -> str:
@@ -36,6 +38,13 @@ def _listed(nodes: Sequence[Node]) -> str:
         return f'"{node.words[:60]}"' + (f' under "{under[0]}"' if under else "")
 
     return ", ".join(map(one, nodes[:_MOST_SHOWN]))
+
+
+def _is_in_navigation(node: Node) -> bool:
+    return any(
+        outer.tag == "nav" or "pag" in outer.attrs.get("class", "").lower()
+        for outer in list(node.lineage())[:4]
+    )
 
 
 def part_query(part: Target) -> Query:
@@ -116,6 +125,7 @@ class Finder:
         patience = self.patience()
         hovered: set[int] = set()
         scroller = Scroller(self.surface)
+        pages: set[str] = set()
         tried_healing = False
         while True:
             there = self.surface.use_window(query.target.window)
@@ -134,6 +144,12 @@ class Finder:
                     continue
             if patience.quiet_for(STILL_S) and (patience.over or not tried_healing):
                 await self._raise_complaints()
+                sought = (
+                    from_row and there and not found and query.target.path is None and not query.target.stride
+                )
+                if sought and await self.turn_page(snapshot, pages):
+                    patience = self.patience()
+                    continue
                 tried_healing = True
                 if (
                     not found
@@ -145,6 +161,25 @@ class Finder:
                 if patience.over or found or (from_row and there):
                     raise self._not_found(snapshot, query, found, from_row=from_row)
             await patience.wait()
+
+    async def turn_page(self, snapshot: Snapshot, seen: set[str]) -> bool:
+        """Go on to the next page of a list in which a record is sought. False after the last."""
+        text = snapshot.nodes[0].text if snapshot.nodes else ""
+        pager = None if text in seen else find_pager(snapshot)
+        seen.add(text)
+        # A button called "Next" may as well lead on through a form.
+        if pager is None or (
+            pager.kind == "next" and pager.node.role == "button" and not _is_in_navigation(pager.node)
+        ):
+            return False
+        if len(seen) > _MOST_PAGES:
+            raise Parked(
+                f"The record is not on the first {_MOST_PAGES} pages of the list. Search for it more exactly."
+            )
+        self.surface.forget()
+        if not await self.click_node(pager.node):
+            raise Failed("The next page of the list could not be opened.")
+        return True
 
     def _remember(self, query: Query, node: Node, *, from_row: bool) -> None:
         query = self._current(query)

@@ -128,8 +128,11 @@ class Interpreter:
                 await self.lookups.verify(step, turn.inputs)
                 self._opened_record = True
             case s.If():
+                after_load = index > 0 and not isinstance(steps[index - 1], s.Entering)
                 chosen = (
-                    step.then if await self.lookups.holds(step.condition, turn.inputs) else step.otherwise
+                    step.then
+                    if await self.lookups.holds(step.condition, turn.inputs, after_load=after_load)
+                    else step.otherwise
                 )
                 if chosen == "ask":
                     raise Parked("No demonstration covers a row like this. Show it with: teach --extend.")

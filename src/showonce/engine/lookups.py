@@ -10,13 +10,16 @@ from showonce.engine.messages import Message
 from showonce.engine.patience import CALM_S, STILL_S
 from showonce.engine.stops import Failed, Parked
 from showonce.page.finding import Query
-from showonce.page.request import address_of
-from showonce.page.states import is_busy
+from showonce.page.request import address_of, same_site
+from showonce.page.snapshot import Snapshot
+from showonce.page.states import is_busy, says_nothing_found
 from showonce.program import english
 from showonce.program import steps as s
 from showonce.program.model import NO_TARGET, Program
 from showonce.program.template import slots
 from showonce.values.text import fold
+
+_NOT_FOUND = 404
 
 
 class Lookups:
@@ -75,27 +78,45 @@ class Lookups:
                 raise Parked(f'The record that opened is not "{wanted}"{instead}.')
             await patience.wait()
 
-    async def holds(self, test: s.Condition, inputs: Inputs) -> bool:
+    async def holds(self, test: s.Condition, inputs: Inputs, *, after_load: bool) -> bool:
+        """`after_load` says that the step before was one that may have loaded a page."""
         if test.shows is None:
             return inputs.meets(test)
         query, _ = self.query(test.probe(), inputs)
-        # Deciding too early that a record is missing would create it a second time. A page that the
-        # server has just drawn is complete; one that draws itself may not have begun to search.
-        drawn_by_server = bool(self._surface.requests) and all(r.loads_page for r in self._surface.requests)
         patience = self._finder.patience()
+        pages: set[str] = set()
         while True:
             snapshot = await self._finder.look()
             if self._finder.matches(snapshot, query):
                 return True
             self._finder.check_sign_in(snapshot, quiet=patience.quiet_for(CALM_S))
-            if patience.quiet_for(CALM_S if drawn_by_server else STILL_S) and not is_busy(snapshot):
-                if failed := next(
-                    (r for r in self._surface.requests if not 0 < r.status < 400 and r.status != 404), None
-                ):
-                    raise Failed(f"The site did not answer the search ({failed.status or failed.failure}).")
-                return False
-            if not await patience.wait():
+            # Deciding too early that a record is missing would create it a second time.
+            complete = (after_load or bool(pages)) and self._is_servers_answer(snapshot, query)
+            if patience.quiet_for(CALM_S if complete else STILL_S) and not is_busy(snapshot):
+                self._check_search_was_answered()
+                if not await self._finder.turn_page(snapshot, pages):
+                    return False
+                patience = self._finder.patience()
+            elif not await patience.wait():
                 raise Failed(f"The page was still loading after {self._finder.timeout_s:g} s.")
+
+    def _is_servers_answer(self, snapshot: Snapshot, query: Query) -> bool:
+        """A page that draws itself may not have begun to search. One that came with its answer has."""
+        requests = self._surface.requests
+        if not requests or not all(request.loads_page for request in requests):
+            return False
+        key = fold(query.section or query.words)
+        near_misses = any(
+            node.seen and node.tag in ("a", "td") and key in fold(node.own_text) for node in snapshot.nodes
+        )
+        return near_misses or requests[-1].status == _NOT_FOUND or says_nothing_found(snapshot)
+
+    def _check_search_was_answered(self) -> None:
+        ours = (request for request in self._surface.requests if same_site(request.url, self._surface.url))
+        if failed := next((one for one in ours if not one.accepted and one.status != _NOT_FOUND), None):
+            raise Failed(
+                f"The site did not answer the search ({failed.status or failed.failure or 'no reply'})."
+            )
 
     async def download(self, name: str) -> str:
         patience = self._finder.patience()

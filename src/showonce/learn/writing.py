@@ -22,6 +22,7 @@ from showonce.learn.signs import sign_of_success, with_wildcards, without_traces
 from showonce.page.sections import takes_text
 from showonce.page.snapshot import Node, Snapshot
 from showonce.program import steps as s
+from showonce.program.targets import Target
 from showonce.program.template import CHOICE, Slot, literal, slots
 from showonce.trace.secrecy import HIDDEN, redact
 from showonce.values.sameness import same_value
@@ -48,6 +49,13 @@ def _holds_the_same(was: Node, after: Snapshot) -> bool:
     if now is None or not now.visible or now.checked != was.checked:
         return False
     return same_value(was.value or "", now.value or "", reformats=True)
+
+
+def _is_answered_in_a_frame(move: Move) -> bool:
+    """A form can post into a frame, which a run must then watch too."""
+    posted = move.commits and any(request.writes and request.loads_page for request in move.requests)
+    stayed = any(glance.document == move.before.document for glance in move.last.glances[-2:])
+    return posted and stayed and not move.last.opened_window
 
 
 def _of_choice(inner: Move, chooser: Move) -> Explanation:
@@ -167,6 +175,8 @@ class Writer:
             changes["steps"] = self._chooser_steps(move)
         if isinstance(parts := changes.get("parts"), dict):
             changes["parts"] = target.parts | parts
+        if _is_answered_in_a_frame(move):
+            changes["parts"] = {**target.parts, "reply": Target(framed=True)}
         key = f"{words} in {section}" if section else words
         entered = self.book.enter(key, target.model_copy(update=changes))
         fields |= {"section": section, "target": None if entered == key else entered}

@@ -98,8 +98,7 @@ def _is_part_of_a_text(node: Node, parent: Node, wanted: str) -> bool:
         bool(parent.own_text)
         or node.tag == "mark"
         or parent.role in ("link", "option")
-        or (parent.tag == "td"
-        and not any(child.role or child.block for child in parent.children))
+        or (parent.tag == "td" and not any(child.role or child.block for child in parent.children))
     )
 
 

@@ -63,6 +63,9 @@ class Program(Part):
     def every_step(self) -> Iterator[Step]:
         return walk([*self.sign_in, *self.dismiss, *self.before, *self.steps, *self.after])
 
+    def has_frames(self) -> bool:
+        return any(one.framed for target in self.targets.values() for one in (target, *target.parts.values()))
+
     def picks(self) -> list[str]:
         return list(dict.fromkeys(step.pick for step in self.every_step() if isinstance(step, Pick)))
 
