@@ -78,8 +78,9 @@ async def memory(page):
         for total in (10_000, 100_000):
             command = [sys.executable, "-c", MEASURED, "run", path, "-o", out]
             start = time.perf_counter()
-            done = await asyncio.to_thread(subprocess.run, command, capture_output=True, check=True)
+            done = await asyncio.to_thread(subprocess.run, command, capture_output=True, text=True)
             spent_s = time.perf_counter() - start
+            assert done.returncode == 0, done.stdout + done.stderr
             assert len(out.read_text().splitlines()) == total + 1
             print(f"{total:,} records: peak {int(done.stdout.split()[-1]) / 1024:.0f} MB, {spent_s:.1f} s")
 
