@@ -35,7 +35,15 @@ class _Calendar:
         self._set_directly = False
         self.may_type = takes_text(field) and "readonly" not in field.attrs
 
-    async def open(self) -> None:
+    async def open_and_click_day(self) -> bool:
+        """A picker can close again as it opens, when the page is late to notice the last field was left."""
+        for _ in range(1 if self.may_type else 2):
+            await self._open()
+            if await self._click_day():
+                return True
+        return False
+
+    async def _open(self) -> None:
         part = self._entry.query.target.parts.get("opener")
         opener = part and nearest(self._field, part)
         if opener:
@@ -75,7 +83,7 @@ class _Calendar:
             ops.append(Op("select", month.id, label))
         return ops
 
-    async def click_day(self) -> bool:
+    async def _click_day(self) -> bool:
         """False if the picker cannot be brought to the day's month."""
         patience = self._finder.patience()
         closest = math.inf
@@ -125,8 +133,7 @@ async def pick_date(finder: Finder, entry: Entry, field: Node) -> None:
     entry.before = field.value
     # As it was shown, even where the field takes typing: a page may keep only what its picker gives it.
     calendar = _Calendar(finder, entry, field, day.date())
-    await calendar.open()
-    if await calendar.click_day():
+    if await calendar.open_and_click_day():
         await calendar.confirm()
     elif calendar.may_type:
         await finder.work(entry.query, Op("type", 0, entry.value, typed=True), from_row=entry.from_row)
