@@ -21,6 +21,7 @@ from showonce.runner.folder import Folder
 from showonce.runner.ledger import Entry
 from showonce.trace import trace as traces
 from showonce.trace.events import Event, Picking
+from showonce.trace.secrecy import redact
 from showonce.trace.trace import Corrections, Trace
 
 if TYPE_CHECKING:
@@ -135,7 +136,7 @@ class Demonstration:
             learned = self.learned()
         if refusal := learned.lessons[-1].refusal:
             raise BadInput(
-                f"The site did not take the shown row: {traces.redact(refusal, self.trace.secrets())} "
+                f"The site did not take the shown row: {redact(refusal, self.trace.secrets())} "
                 "Correct it in the page and save it again."
             )
         for at, lesson in enumerate(learned.lessons):

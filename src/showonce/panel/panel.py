@@ -20,7 +20,7 @@ from showonce.panel.doubts import Doubts
 from showonce.panel.picker import Picker
 from showonce.panel.view import Json
 from showonce.trace.events import Event
-from showonce.trace.trace import redact
+from showonce.trace.secrecy import redact
 
 # Learning waits for a pause in the typing, but a page that never rests must not hold it off for ever.
 _PAUSE_S = 0.2

@@ -22,7 +22,7 @@ def sends_rows(program: Program) -> bool:
 
 def uses_frames(program: Program) -> bool:
     """Looking into every advert costs time, so frames are watched only for a program that may need them."""
-    return any(target.framed for target in program.targets.values()) or any(
+    return program.has_frames() or any(
         isinstance(step, s.Pick) or (isinstance(step, s.Aimed) and program.target_of(step) is NO_TARGET)
         for step in program.every_step()
     )

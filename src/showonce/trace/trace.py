@@ -11,9 +11,7 @@ from showonce.page.glance import Glance
 from showonce.page.request import Request
 from showonce.page.snapshot import Snapshot
 from showonce.trace.events import Event, Picking
-from showonce.trace.secrecy import HIDDEN, redact, scrubbed
-
-__all__ = ["HIDDEN", "Corrections", "Trace", "dumps", "loads", "redact"]
+from showonce.trace.secrecy import HIDDEN, scrubbed
 
 FORMAT = 1
 _WITH_VALUE = ("input", "shows")
