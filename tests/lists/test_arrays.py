@@ -4,6 +4,10 @@ import json
 
 import pytest
 
+from showonce.engine.inputs import Inputs
+from showonce.engine.job import check_row
+from showonce.engine.stops import Parked
+from showonce.program import file
 from tests.apps.support.web import Reply
 from tests.lists import sites
 
@@ -89,3 +93,14 @@ async def test_each_element_chooses_a_record_to_click_in(job, site):
     await job.records(rows)
 
     assert site.received == rows
+
+
+def test_a_key_that_no_shown_element_filled_parks_its_row():
+    program = file.loads("""
+showonce: 1
+steps: [{for_each_of: Lines, steps: [{fill: Item, with: "{Lines.Item}"}]}]
+columns: {unused: [Lines.Id]}
+""")
+    check_row(program, Inputs({"Lines": json.dumps([{"Item": "Tea", "Id": "7", "Note": ""}])}))
+    with pytest.raises(Parked, match=r"Lines\.Note"):
+        check_row(program, Inputs({"Lines": json.dumps([{"Item": "Tea"}, {"Item": "Jam", "Note": "red"}])}))

@@ -1,6 +1,6 @@
 """A program at work in one browser session: the steps done once, and each row's start."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from showonce.engine.actions import LONGEST_PAUSE_S, MOST_PAUSES
 from showonce.engine.entries import Entry
@@ -14,11 +14,21 @@ from showonce.engine.surface import SurfaceError, Unreachable
 from showonce.program import steps as s
 from showonce.program.model import Program
 from showonce.program.template import slots
+from showonce.values.lists import elements_of
 from showonce.values.truth import as_yes_no
 
 # Enough to outlast a server that restarts. Each pause is twice as long as the one before.
 _PAUSES_FOR_A_SITE_THAT_IS_DOWN_S = (0.5, 1.0, 2.0)
 _CHECK_THE_SITE = "Check that the site is up and the address is right, then run again."
+
+
+def unentered_keys(program: Program, inputs: Inputs) -> Iterator[tuple[str, str]]:
+    """The filled cells in the elements of the row's arrays that no step uses, each with its name."""
+    arrays = [step.for_each_of for step in s.walk(program.steps) if isinstance(step, s.ForEachOf)]
+    used = {*arrays, *(slot.name for slot in program.slots())} if arrays else set()
+    for array in arrays:
+        for element in elements_of(array, inputs.cell(array)):
+            yield from (pair for pair in element.items() if pair[1] not in ("", "[]") and pair[0] not in used)
 
 
 def check_row(program: Program, inputs: Inputs) -> None:
@@ -29,6 +39,7 @@ def check_row(program: Program, inputs: Inputs) -> None:
         for name, said in program.columns.left_alone.items()
         if as_yes_no(inputs.cell(name)) is (said == "no")
     ]
+    never_shown += [key for key in dict(unentered_keys(program, inputs)) if key not in program.columns.unused]
     if never_shown:
         raise Parked(
             f"No shown row says what to do with this row's {', '.join(never_shown)}. "

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from showonce.engine.job import unentered_keys
 from showonce.learn.blending import blend
 from showonce.learn.book import Book
 from showonce.learn.lesson import PHASES, Lesson, Phase, left_alone
@@ -21,6 +22,7 @@ from showonce.program.model import FORMAT, Columns, Program
 from showonce.program.template import slots
 from showonce.trace.actions import Action, merge
 from showonce.trace.trace import Trace
+from showonce.values.lists import as_array
 
 
 @dataclass
@@ -71,6 +73,12 @@ def _once_before(first: list[s.Step], second: list[s.Step], passes: Passes) -> i
     return end + (end < count and isinstance(first[end - 1], s.Entering))
 
 
+def _spare_keys(program: Program, lessons: Sequence[Lesson]) -> list[str]:
+    """The keys of array elements that were shown filled and not entered, inner arrays apart."""
+    filled = (pair for lesson in lessons for pair in unentered_keys(program, lesson.inputs))
+    return list(dict.fromkeys(key for key, cell in filled if as_array(cell) is None))
+
+
 def _columns(program: Program, lessons: Sequence[Lesson], table: Table, base: Program | None) -> Columns:
     needed = set(program.needed_columns())
     known = base.columns if base else Columns()
@@ -94,6 +102,7 @@ def _columns(program: Program, lessons: Sequence[Lesson], table: Table, base: Pr
             name: mark for name, mark in lesson.inputs.decimals.items() if ("number", name) in converted
         }
     unused = [name for name in spare if name not in never and name not in alone]
+    unused += [key for key in _spare_keys(program, lessons) if key not in unused]
     return Columns(unused=unused, not_shown=never, left_alone=alone, dates=dates, decimals=decimals)
 
 

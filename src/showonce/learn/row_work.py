@@ -22,7 +22,7 @@ from showonce.values.text import fold
 
 def _as_told(template: str, move: Move, ways: Sequence[Explanation], cells: Mapping[str, str]) -> Explanation:
     """The explanation that the teacher has named. A choice that does not read like its cell is a code."""
-    if known := next((way for way in ways if way.template == template), None):
+    if known := next((way for way in ways if way.template == template and way.cost != ex.UNKNOWN_CODE), None):
         return known
     columns = tuple(slot.name for slot in slots(template))
     cell = cells.get(columns[0], "") if len(columns) == 1 and move.verb == "choose" else ""

@@ -67,7 +67,12 @@ class Doubts:
             # One example cannot tell a code from a value that has nothing to do with the cell.
             [(code, meant)] = step.codes.items()
             coded = f"{english.value(step.value)}, where {code} is {meant}"
-            return [Option(coded), Option(f'Always "{meant}"', literal(meant))]
+            plain = Option(f"{english.value(step.value)} as it stands", step.value)
+            return [
+                Option(coded),
+                Option(f'Always "{meant}"', literal(meant)),
+                *[plain] * isinstance(step, s.Fill),
+            ]
         if slots(step.value):
             return []
         columns = dict.fromkeys([*self._spare, *self._demo.rows.table.columns])
