@@ -17,7 +17,7 @@ _ON_MACOS = ("Google Chrome", "Microsoft Edge", "Chromium")
 _ON_WINDOWS = ("Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe")
 # Chromium makes a new frame and compositor for every page, which is a quarter of the cost of a small one.
 # The switch replaces Playwright's own `--enable-features`, so it repeats that one's value.
-_ARGUMENTS = ["--enable-features=CDPScreenshotNewSurface,RenderDocument:level/subframe"]
+_ARGUMENTS = ["--enable-features=CDPScreenshotNewSurface,SkipListAccountsWithoutGaiaCookies,RenderDocument:level/subframe"]
 
 
 def _installed(*, headless: bool) -> Iterator[str]:
