@@ -207,3 +207,23 @@ async def test_a_record_on_a_later_page_of_the_search_is_found():
         await showonce.run(await taught(shop.url, rows, teacher), rows, timeout_s=5)
 
     assert shop.column("key") == ["INV-7", "INV-1"]
+
+
+@pytest.mark.slow
+async def test_an_update_sets_a_multi_select_to_exactly_the_cell(django_admin, monkeypatch):
+    django_admin.reset()
+    monkeypatch.setenv("SHOWONCE_SECRET_PASSWORD", office.PASSWORD)
+    samples = office.invoice_rows(12)
+    first, second, third, *_ = sorted({tag for row in samples for tag in row["Tags"].split(", ") if tag})
+    had = ("", f"{first}, {third}")
+    django_admin.seed_invoices([{**row, "Tags": tags} for row, tags in zip(samples, had, strict=False)])
+    rows = [{"Number": row["Number"], "Tags": f"{first}, {second}"} for row in samples[:2]]
+
+    async def teacher(page, row):
+        await office.sign_in(page)
+        await office.update_invoice(page, row)
+
+    result = await showonce.run(await taught(django_admin.url, rows, teacher), rows)
+
+    assert result.ok, result.problems
+    assert [sorted(row["Tags"].split(", ")) for row in django_admin.invoices()] == [[first, second]] * 2

@@ -22,7 +22,18 @@ from showonce.engine.surface import Op
 from showonce.page.finding import innermost, reading
 from showonce.page.sections import surroundings, takes_text
 from showonce.page.snapshot import Node, Snapshot
-from showonce.page.widgets import blank_spots, counterpart, divided_text, like, matching, says, shown_by
+from showonce.page.widgets import (
+    blank_spots,
+    counterpart,
+    divided_text,
+    like,
+    matching,
+    other_choices,
+    remover_of,
+    says,
+    shown_by,
+)
+from showonce.program.template import slots
 from showonce.values.lists import split_list
 
 
@@ -200,6 +211,28 @@ class _Dropdown:
         await self.close()
         return choices
 
+    async def drop_others(self, values: list[str], before: Snapshot) -> None:
+        """A cell says all that the field is to hold, so what a record had beside that must go."""
+        step, words = self._entry.step, self._entry.query.words
+        if self._target.adds or not (isinstance(step.value, str) and slots(step.value)):
+            return
+        had = self.shown(before) or []
+        for _ in range(len(had) + 1):
+            await self._look()
+            now = counterpart(self._control, self._snapshot)
+            tags = [
+                tag
+                for tag in (other_choices(now, values) if now else ())
+                if any(text in tag.own_text for text in had)
+            ]
+            if not tags:
+                return
+            if (cross := remover_of(tags[0])) is None or not await self._finder.click_node(cross):
+                break
+            await self._look()
+            await self.close()
+        raise Parked(f'{words} holds "{tags[0].own_text}", which is not in the row and cannot be removed.')
+
     def read_back(self, choices: list[list[str]], before: Snapshot) -> None:
         """Have the entry check that the choices are shown, and that the form has not let go of them."""
         mirrors = [
@@ -225,6 +258,7 @@ async def choose_in_list(finder: Finder, entry: Entry, control: Node) -> None:
     values = split_list(entry.value)
     if target.several:
         choices = await dropdown.pick_each(values)
+        await dropdown.drop_others([text for texts in choices for text in texts], before)
     else:
         try:
             choices = [await dropdown.pick(entry.value)]
@@ -248,4 +282,5 @@ async def add_tags(finder: Finder, entry: Entry, control: Node) -> None:
             await finder.surface.press(entry.query.target.tag_key)
     # Text that the field would not make a tag of is still in it, where it would pass for one.
     await finder.work(entry.query, Op("type", 0, ""), from_row=entry.from_row)
+    await tags.drop_others(values, before)
     tags.read_back([[value] for value in values], before)

@@ -5,7 +5,7 @@ from showonce.learn.gestures.lists import TAG_KEYS
 from showonce.learn.moves import ENTERING, Move
 from showonce.learn.naming import built_like
 from showonce.page.describing import stable_attributes
-from showonce.page.widgets import hidden_values
+from showonce.page.widgets import counterpart, hidden_values, other_choices
 from showonce.program.targets import Target
 from showonce.values.sameness import bare, same_value
 
@@ -45,6 +45,15 @@ def _copies(move: Move) -> bool:
     return any(beginning in bare(text) for text in hidden_values(move.last.after).values())
 
 
+def _adds(move: Move) -> bool:
+    now = (
+        counterpart(move.element, move.last.after)
+        if move.several and move.widget in ("list", "tags")
+        else None
+    )
+    return now is not None and bool(other_choices(now, move.values))
+
+
 def _loads(move: Move) -> bool:
     if move.commits or move.widget in ("list", "chooser"):
         return False
@@ -57,6 +66,7 @@ def behaviour(move: Move, aimer: Aimer) -> dict[str, object]:
     return {
         "widget": move.widget,
         "several": move.several,
+        "adds": _adds(move),
         "parts": {name: _part(name, move, aimer) for name in move.parts},
         "window": move.window,
         "typed": move.typed and move.verb in ENTERING,

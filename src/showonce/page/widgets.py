@@ -17,6 +17,7 @@ HIGHLIGHTS = {"b", "strong", "mark", "em", "i", "u"}
 # The arrow of a drop-down, or the cross on a tag, in one text with the choice.
 _ORNAMENTS = " ×✕✖✗✓✔▾▼▿▽⌄˅▴▲"
 _SETS_OFF = re.compile(r"[,;:] | [-–—·|(<]|[)>]$")
+_REMOVES = re.compile(r"remove|delete|[×✕✖✗]", re.IGNORECASE)
 _ON_WORDS = {"on", "active", "checked", "selected", "enabled", "chosen", "pressed", "true", "yes"}
 
 
@@ -174,3 +175,38 @@ def counterpart(node: Node, snapshot: Snapshot | None) -> Node | None:
 
     old, new = alike(outer), alike(now)
     return new[old.index(node)] if len(old) == len(new) else None
+
+
+def other_choices(control: Node, values: Sequence[str]) -> list[Node]:
+    """The tags that a multi-select shows beside those of these values, known by being built like them."""
+    wrapper = surroundings(control)
+    lists = [
+        node for node in wrapper.subtree() if node.role in ("listbox", "option") and not node.holds(control)
+    ]
+    texts = [
+        n
+        for n in wrapper.subtree()
+        if n.seen and n.own_text.strip(_ORNAMENTS) and not any(one.holds(n) for one in lists)
+    ]
+    ours = [node for node in texts if any(says(node.own_text.strip(_ORNAMENTS), value) for value in values)]
+    builds = {(shape(node), node.parent and shape(node.parent)) for node in ours}
+    return [
+        node
+        for node in texts
+        if node not in ours and (shape(node), node.parent and shape(node.parent)) in builds
+    ]
+
+
+def remover_of(tag: Node) -> Node | None:
+    """The cross that takes a tag away."""
+
+    def removes(node: Node) -> bool:
+        hints = " ".join([node.words, *node.classes, node.attrs.get("data-testid", "")])
+        return node.seen and not node.holds(tag) and bool(_REMOVES.search(hints))
+
+    for outer in list(tag.lineage())[:2]:
+        if crosses := [
+            node for node in outer.subtree() if removes(node) and not (node.parent and removes(node.parent))
+        ]:
+            return crosses[0] if len(crosses) == 1 else None
+    return None

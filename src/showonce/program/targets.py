@@ -47,6 +47,8 @@ class Target(Part):
     widget: Widget | None = None
     several: bool = False
     """It takes more than one choice, from a cell such as `red, blue`."""
+    adds: bool = False
+    """The teacher left the choices that it had, so a run does too."""
     by: Literal["label", "value"] = "label"
     label: str | None = None
     """How an option's label is built around the value, as in `{} (*`."""
