@@ -260,3 +260,28 @@ async def test_a_covered_button_is_reported_and_not_forced():
 
     assert 'covered by "Closed for lunch"' in notes(result)[1]
     assert len(shop.stored) == 1
+
+
+async def test_a_save_that_leads_to_the_page_which_is_also_the_sign_in_is_sent_once(monkeypatch):
+    monkeypatch.setenv("SHOWONCE_SECRET_PASSWORD", "open sesame")
+
+    def home(request):
+        door = form(field("Password", "password"), button="Enter", action="/enter")
+        return f"<p role=status>{len(shop.stored)} entries saved</p>" if request.cookie("in") else door
+
+    def save(request):
+        shop.keep(request)
+        return redirect("/")
+
+    async def teacher(page, row):
+        await types("Enter", Password="open sesame")(page, row)
+        await TEACHER(page, row)
+
+    pages = {
+        "new": lambda r: FORM if r.cookie("in") else redirect("/"),
+        "enter": redirect("/new", cookie="in=1"),
+    }
+    with site(home, save=save, **pages) as shop:
+        result = await showonce.run(await taught(f"{shop.url}new", ROWS, teacher), ROWS, timeout_s=5)
+
+    assert shop.column("name") == [row["Name"] for row in ROWS], notes(result)

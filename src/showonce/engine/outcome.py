@@ -172,20 +172,21 @@ class Judge:
                 )
                 raise Uncertain(f"It was sent, but {missing}.{after.saying}")
 
-    def _led_to_sign_in(self, write: Request, before: Glance) -> bool:
+    def _led_to_sign_in(self, write: Request, after: _Aftermath) -> bool:
         """Only the last part of the address counts: the pages that manage users have "auth" in theirs."""
-        if not write.location or endpoint(write.location) in self.sign_in_endpoints:
-            return bool(write.location)
         page = urlsplit(write.location).path.rstrip("/").rpartition("/")[2]
-        return bool(wording.SIGN_IN.search(page)) and page not in write.endpoint + endpoint(before.url)
+        if wording.SIGN_IN.search(page) and page not in write.endpoint + endpoint(after.before.url):
+            return True
+        # A home page can be the sign-in for a stranger, and where a save leads for everyone else.
+        asks = after.now.asks_password or any(map(wording.SIGN_IN.match, after.news))
+        another_site = urlsplit(write.location).netloc != urlsplit(write.url).netloc
+        return endpoint(write.location) in self.sign_in_endpoints and (asks or another_site)
 
     def _raise_if_turned_away(self, after: _Aftermath) -> None:
         if not after.writes or any(write.accepted for write in after.writes[1:]):
             return
         write = after.writes[0]
-        if self._signs_in and (
-            write.status in _SIGNED_OUT_STATUSES or self._led_to_sign_in(write, after.before)
-        ):
+        if self._signs_in and (write.status in _SIGNED_OUT_STATUSES or self._led_to_sign_in(write, after)):
             raise SignedOut("The site asked for a sign-in instead of taking the row.")
         if write.status == _TOO_MANY_REQUESTS:
             raise Throttled(asked_pause_s(write) or 0)
