@@ -40,7 +40,7 @@ class Tabs:
         self._windows = Windows(
             page,
             source=script(*ACTING),
-            world="showonce",
+            world="",
             frames=frames,
             on_request=self._requested,
             on_window=self._watch,

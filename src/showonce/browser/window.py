@@ -17,6 +17,8 @@ _IDS_A_DOCUMENT = 2**26
 """As in `dom.js`."""
 _LOST_CONTEXT = ("context", "navigated", "was collected", "not attached to an active page")
 
+_PLAYWRIGHTS_WORLD, _OUR_WORLD = "__playwright_utility_world", "showonce"
+
 Message = dict[str, Any]
 
 
@@ -38,6 +40,31 @@ class World:
         return self.document // _IDS_A_DOCUMENT == node_id // _IDS_A_DOCUMENT
 
 
+def _adding(source: str, world: str) -> tuple[str, Message]:
+    return "Page.addScriptToEvaluateOnNewDocument", {
+        "source": source,
+        "worldName": world,
+        "runImmediately": True,
+    }
+
+
+async def _join_playwrights_world(session: CDPSession, source: str, announced: list[Message]) -> str:
+    """Run the scripts in the isolated world that each page has anyway, and return its name.
+
+    Another world costs 2 ms a page. Older browsers keep the worlds of two sessions apart, and announce a new
+    context of the same name; there we take a name of our own.
+    """
+    names = (message["context"]["name"] for message in announced)
+    if theirs := next((name for name in names if name.startswith(_PLAYWRIGHTS_WORLD)), None):
+        known = len(announced)
+        added = await session.send(*_adding(source, theirs))
+        if len(announced) == known:
+            return str(theirs)
+        await session.send("Page.removeScriptToEvaluateOnNewDocument", added)
+    await session.send(*_adding(source, _OUR_WORLD))
+    return _OUR_WORLD
+
+
 class Window:
     def __init__(
         self,
@@ -50,7 +77,10 @@ class Window:
         frames: bool,
         prepare: Callable[["Window", CDPSession], None] | None = None,
     ) -> None:
-        """`prepare` may add listeners to each CDP session; with it, the scripts can emit events."""
+        """`prepare` may add listeners to each CDP session; with it, the scripts can emit events.
+
+        An empty `world` is whichever is cheapest.
+        """
         self.page = page
         self.depth = depth
         self.worlds: dict[str, World] = {}
@@ -116,9 +146,13 @@ class Window:
             await self._start(session)
 
     async def _start(self, session: CDPSession) -> str:
+        announced: list[Message] = []
+
         def created(message: Message) -> None:
             context = message["context"]
-            if context["name"] == self._world:
+            if not self._world:
+                announced.append(message)
+            elif context["name"] == self._world:
                 frame = context["auxData"]["frameId"]
                 self.worlds[frame] = World(session, frame, context["uniqueId"], context["id"])
                 self._signal.notify()
@@ -146,9 +180,13 @@ class Window:
         if self._prepare:
             self._prepare(self, session)
             commands.append(("Runtime.addBinding", {"name": BINDING, "executionContextName": self._world}))
-        script = {"source": self._source, "worldName": self._world, "runImmediately": True}
-        commands.append(("Page.addScriptToEvaluateOnNewDocument", script))
+        if self._world:
+            commands.append(_adding(self._source, self._world))
         replies = await asyncio.gather(*(session.send(*command) for command in commands))
+        if not self._world:
+            self._world = await _join_playwrights_world(session, self._source, announced)
+            for message in announced:
+                created(message)
         trees = [replies[1]["frameTree"]]
         for tree in trees:
             self._parents[tree["frame"]["id"]] = tree["frame"].get("parentId", "")
