@@ -13,7 +13,7 @@ from showonce.page.calendars import month_fields, months_named, months_of_days, 
 from showonce.page.sections import takes_text
 from showonce.page.snapshot import Node, Snapshot
 from showonce.page.widgets import counterpart, like, nearest, segments_text, shown_by
-from showonce.values.dates import date_readings
+from showonce.values.dates import date_readings, parse_date
 from showonce.values.sameness import bare, same_value
 
 # A field that also takes typing is typed into when its day is more pages away than this.
@@ -127,7 +127,8 @@ class _Calendar:
 
 async def pick_date(finder: Finder, entry: Entry, field: Node) -> None:
     """The value is written as the field shows it, so the day meant comes with the entry."""
-    day = entry.day or next(iter(date_readings(entry.value).values()), None)
+    day = entry.day or parse_date(entry.value, entry.query.target.dates)
+    day = day or next(iter(date_readings(entry.value).values()), None)
     if day is None:
         raise Failed(f'{entry.query.words} takes a date, and "{entry.value}" is none.')
     entry.before = field.value

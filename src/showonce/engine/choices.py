@@ -9,10 +9,13 @@ from showonce.engine.finder import Finder
 from showonce.engine.patience import STILL_S
 from showonce.engine.stops import Failed, Parked, Stop
 from showonce.engine.surface import Op
-from showonce.page.finding import group_of
+from showonce.meaning.synonyms import paired
+from showonce.page.calling import options_for
+from showonce.page.finding import find_group, group_of
 from showonce.page.snapshot import Node, Snapshot
 from showonce.page.widgets import counterpart, is_on, like, matching
 from showonce.values.lists import split_list
+from showonce.values.spoken import split_spoken
 
 
 def no_option(field: str, value: str, labels: Sequence[str], *, fitting: int = 0) -> Stop:
@@ -25,9 +28,17 @@ def no_option(field: str, value: str, labels: Sequence[str], *, fitting: int = 0
 def _chosen(entry: Entry, labels: Sequence[str], codes: Sequence[str], *, several: bool) -> list[int]:
     target = entry.query.target
     indexes = []
-    for value in split_list(entry.value, labels) if several else [entry.value]:
+    values = (
+        (split_spoken if target.listed else split_list)(entry.value, labels) if several else [entry.value]
+    )
+    if target.fits == "by meaning":
+        values = [
+            value if at is None else labels[at]
+            for value, at in zip(values, paired(values, labels), strict=True)
+        ]
+    for value in values:
         found = matching(codes, value) if target.by == "value" else []
-        found = found or matching(labels, value, target.label)
+        found = found or options_for(labels, value, target)
         # Country lists repeat the likeliest entries at the top.
         repeated = len({codes[index] for index in found}) == 1 and codes[found[0]]
         if len(found) != 1 and not repeated:
@@ -66,6 +77,10 @@ async def _set_marks(
     indexes = _chosen(entry, labels, [node.attrs.get("value", "") for node in group], several=several)
     wanted = [labels[index] for index in indexes]
     entry.before = ", ".join(node.words for node in group if is_on(node))
+    if entry.query.target.listed and several:
+        # A sentence says what to tick, and nothing about the other boxes.
+        indexes = [index for index, node in enumerate(group) if index in indexes or is_on(node)]
+        wanted = [labels[index] for index in indexes]
     for index, node in enumerate(group):
         if is_on(node) != (index in indexes) and (several or index in indexes):
             await click_when_free(finder, node)
@@ -82,6 +97,8 @@ async def choose_in_group(finder: Finder, entry: Entry, first: Node) -> None:
     """Radio buttons, or a group of boxes."""
 
     def members(snapshot: Snapshot) -> list[Node]:
+        if entry.query.target.sought:
+            return [node for group in find_group(snapshot, entry.query) for node in group]
         return [node for found in finder.matches(snapshot, entry.query)[:1] for node in group_of(found)]
 
     await _set_marks(finder, entry, members, several=first.role != "radio")

@@ -19,6 +19,7 @@ from showonce.engine.patience import CALM_S, STILL_S
 from showonce.engine.scrolling import Scroller
 from showonce.engine.stops import Failed, Parked
 from showonce.engine.surface import Op
+from showonce.page.calling import options_for
 from showonce.page.finding import innermost, reading
 from showonce.page.sections import surroundings, takes_text
 from showonce.page.snapshot import Node, Snapshot
@@ -35,6 +36,7 @@ from showonce.page.widgets import (
 )
 from showonce.program.template import slots
 from showonce.values.lists import split_list
+from showonce.values.spoken import split_spoken
 
 
 def _is_disabled(option: Node) -> bool:
@@ -76,11 +78,15 @@ class _Dropdown:
         part = self._target.parts.get("option")
         wrapper = surroundings(self._control)
         found = (part and like(new, part)) or [node for node in new if node.role == "option"]
+        if not (found or part) and self._target.fits != "exactly":
+            found = [node for node in new if node.tag == "li"]
         found = found or [node for node in reading(new, value) if not (part or wrapper.holds(node))]
         return [node for node in found if not node.holds(self._control)]
 
     def _fitting(self, options: list[Node], value: str) -> list[Node]:
-        found = matching([option.text for option in options], value)
+        found = options_for(
+            [option.text for option in options], value, self._target.model_copy(update={"label": None})
+        )
         if not found and self._target.label:
             found = matching([divided_text(option) for option in options], value, self._target.label)
         return innermost([options[index] for index in found])
@@ -125,7 +131,9 @@ class _Dropdown:
         if not (field and (self._target.typed or not self._fitting(self._options(value), value))):
             yield
         if field := self._search_field():
-            await self._search(field, value)
+            await self._search(
+                field, value.partition("*")[0] if self._target.fits == "by its start" else value
+            )
             yield
         if not self._options(value) and (field := self._search_field()):
             # Some fields search only on real keys, and some only in the first part of a label.
@@ -255,7 +263,7 @@ class _Dropdown:
 async def choose_in_list(finder: Finder, entry: Entry, control: Node) -> None:
     dropdown, before, target = _Dropdown(finder, entry, control), finder.snapshot, entry.query.target
     entry.before = next(iter(dropdown.shown(before) or ()), "")
-    values = split_list(entry.value)
+    values = (split_spoken if target.listed else split_list)(entry.value)
     if target.several:
         choices = await dropdown.pick_each(values)
         await dropdown.drop_others([text for texts in choices for text in texts], before)

@@ -12,6 +12,7 @@ from dataclasses import replace
 from showonce.engine.outcome import asks_for_a_human
 from showonce.engine.patience import CALM_S, STILL_S, Patience
 from showonce.engine.scrolling import Scroller
+from showonce.engine.seeking import Seeker
 from showonce.engine.stops import Failed, HumanNeeded, Parked, Rejected, SignedOut, Stop
 from showonce.engine.surface import Op, Report, Surface
 from showonce.page import wording
@@ -22,6 +23,7 @@ from showonce.page.healing import heal
 from showonce.page.pager import find_pager
 from showonce.page.records import Record, find_field
 from showonce.page.sections import titles
+from showonce.page.seeking import are_interchangeable
 from showonce.page.snapshot import Node, Snapshot
 from showonce.page.widgets import blank_spots
 from showonce.program.model import Program
@@ -64,6 +66,8 @@ class Finder:
         """Finds the current item of the innermost loop."""
         self.snapshot = Snapshot([])
         """The last one taken."""
+        self.pinned: tuple[Query, int] | None = None
+        """Which of the elements that fit a query is meant for now."""
         self._program = program
         self._quicker: dict[tuple[int, str], Locator] = {}
         self._healed: dict[tuple[int, str], tuple[Query, str]] = {}
@@ -85,12 +89,14 @@ class Finder:
         return healed[0] if healed else query
 
     def quick(self, query: Query) -> Locator | None:
-        if not self.surface.use_window(query.target.window):
+        if not self.surface.use_window(query.target.window) or self.pinned:
             return None
         query = self._current(query)
         return self._quicker.get((id(query.target), query.words)) or locator(query)
 
     def matches(self, snapshot: Snapshot, query: Query) -> list[Node]:
+        if self.pinned and self.pinned[0] == query:
+            return list(filter(None, [snapshot.get(self.pinned[1])]))
         if query.target.path is not None:
             record = self.item(snapshot)
             node = find_field(record, query.target.path) if record else None
@@ -125,18 +131,21 @@ class Finder:
         patience = self.patience()
         hovered: set[int] = set()
         scroller = Scroller(self.surface)
+        seeker = Seeker(self, query)
         pages: set[str] = set()
         tried_healing = False
         while True:
             there = self.surface.use_window(query.target.window)
             snapshot = await self.look()
             found = self.matches(snapshot, query) if there else []
+            if len(found) > 1 and query.target.sought and not strict:
+                found = found[:1] if query.target.any or are_interchangeable(found) else found
             if len(found) == 1:
                 self._remember(query, found[0], from_row=from_row)
                 return found[0]
             if not found:
                 self.check_sign_in(snapshot, quiet=patience.quiet_for(CALM_S))
-                if await scroller.towards(snapshot, query.target):
+                if await scroller.towards(snapshot, query.target) or await seeker.towards(snapshot, patience):
                     patience = self.patience()
                     continue
                 helped = await self._hover_towards(snapshot, query, hovered) or await self._dismiss(snapshot)
@@ -183,7 +192,8 @@ class Finder:
 
     def _remember(self, query: Query, node: Node, *, from_row: bool) -> None:
         query = self._current(query)
-        if not from_row and not query.target.widget and (quicker := locator_like(node, query)):
+        changes = query.target.pattern is not None or query.target.also
+        if not (from_row or changes or query.target.widget) and (quicker := locator_like(node, query)):
             self._quicker[id(query.target), query.words] = quicker
 
     async def _raise_complaints(self) -> None:
@@ -300,6 +310,9 @@ class Finder:
             if report.status == "covered":
                 covered += 1
                 await self.clear_the_way(covered)
+            # A notice can switch the form off for as long as it is up.
+            if report.status == "disabled" and self._program.dismiss:
+                await self._dismiss(await self.look())
             if report.status == "disabled" and patience.quiet_for(STILL_S):
                 await self._raise_complaints()
             if not await patience.wait():

@@ -33,6 +33,15 @@ class Aim(NamedTuple):
     target: Target
 
 
+@dataclass(eq=False)
+class Decided(Move):
+    """A move about which more is known than its own pass shows."""
+
+    aim: Aim | None = None
+    dismisses: bool | None = None
+    """Whether it only gets a notice out of the way."""
+
+
 @dataclass
 class Aimer:
     table: Table
@@ -134,6 +143,8 @@ class Aimer:
 
     def aim(self, move: Move, *, by_record: bool = True) -> Aim:
         node = move.element
+        if isinstance(move, Decided) and move.aim and move.path is None:
+            return move.aim
         if move.path is not None:
             words = node.words if node.role == "button" and not any(map(str.isdigit, node.words)) else ""
             label = (

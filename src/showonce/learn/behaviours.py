@@ -7,6 +7,8 @@ from showonce.learn.naming import built_like
 from showonce.page.describing import stable_attributes
 from showonce.page.widgets import counterpart, hidden_values, other_choices
 from showonce.program.targets import Target
+from showonce.values.conventions import DateOrder
+from showonce.values.dates import date_readings
 from showonce.values.sameness import bare, same_value
 
 
@@ -60,12 +62,25 @@ def _loads(move: Move) -> bool:
     return bool(move.requests) and (move.last.node is move.node or move.verb not in ENTERING)
 
 
+def _date_order(move: Move) -> DateOrder | None:
+    """The day that was clicked says how the field's 03/04 is to be read."""
+    days = [
+        one.node.text
+        for one in move.actions
+        if move.widget == "calendar" and one.node and one.node.text.isdecimal()
+    ]
+    readings = date_readings(move.value) if days else {}
+    fitting = [order for order, moment in readings.items() if moment.day == int(days[-1])]
+    return fitting[0] if len(fitting) == 1 else None
+
+
 def behaviour(move: Move, aimer: Aimer) -> dict[str, object]:
     """What the target must say about how the element is worked."""
     tag_keys = [action.value for action in move.actions if move.widget == "tags" and action.is_key(*TAG_KEYS)]
     return {
         "widget": move.widget,
         "several": move.several,
+        "dates": _date_order(move),
         "adds": _adds(move),
         "parts": {name: _part(name, move, aimer) for name in move.parts},
         "window": move.window,

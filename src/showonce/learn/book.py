@@ -19,6 +19,8 @@ _IDENTITY = (
     "window",
     "framed",
     "widget",
+    "pattern",
+    "sought",
 )
 
 
@@ -46,6 +48,7 @@ class Book:
                 flags = ("several", "typed", "reformats", "unreadable", "loads", "ends_form")
                 self.targets[name] = known.model_copy(
                     update={flag: True for flag in flags if getattr(target, flag)}
+                    | {"dates": known.dates or target.dates}
                 )
                 return name
         raise AssertionError

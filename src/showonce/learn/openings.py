@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from showonce.learn.aiming import Decided
 from showonce.learn.moves import ENTERING, Move
 from showonce.page import wording
 from showonce.page.snapshot import Node
@@ -182,6 +183,8 @@ def _agrees_to_cookies(button: Node) -> bool:
 
 
 def dismisses(move: Move, previous: Move | None) -> bool:
+    if isinstance(move, Decided) and move.dismisses is not None:
+        return move.dismisses
     if move.verb != "click":
         return False
     notice = _notice(move)

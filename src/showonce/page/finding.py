@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from showonce.page.labels import find_labelled
+from showonce.page.labels import find_labelled, is_like
 from showonce.page.sections import caption, shape, takes_text, titles
+from showonce.page.seeking import answering, fits_pattern, is_built_like, is_shown
 from showonce.page.snapshot import Node, Snapshot
 from showonce.program.targets import Target
 from showonce.values.text import fold
@@ -59,7 +60,9 @@ def locator(query: Query) -> Locator | None:
     needs_python = (
         target.framed or target.nth or target.record or target.path or target.classes or target.labelled
     )
-    if needs_python or not target.role or (query.section and not target.attributes):
+    if needs_python or target.sought or target.pattern is not None:
+        return None
+    if not target.role or (query.section and not target.attributes):
         return None
     css = _css(target.tag, target.attributes)
     return None if css is None else Locator(css, target.role, query.name, target.shadow)
@@ -119,6 +122,11 @@ def reading(nodes: Iterable[Node], text: str) -> list[Node]:
 
 def _named(nodes: Sequence[Node], query: Query) -> list[Node]:
     target, wanted = query.target, fold(query.name)
+    if target.pattern is not None:
+        built = [node for node in nodes if is_built_like(node, target)]
+        if holder := target.parts.get("list"):
+            built = [node for node in built if any(is_like(outer, holder) for outer in node.ancestors())]
+        return innermost([node for node in built if fits_pattern(node.words, target.pattern)])
     if target.labelled:
         return find_labelled(nodes, target, query.name)
     if target.role:
@@ -157,6 +165,15 @@ def has_attributes(node: Node, target: Target) -> bool:
 
 def find(snapshot: Snapshot, query: Query, *, hidden: bool = False) -> list[Node]:
     """Every element that fits. The caller acts only if there is exactly one."""
+    target = query.target
+    if target.sought:
+        found = answering(snapshot, query.words, query.section, target)
+        return [node for node in found if is_shown(node) != hidden]
+    looks = (query._replace(target=look) for look in (target, *target.also))
+    return next(filter(None, (_find(snapshot, look, hidden=hidden) for look in looks)), [])
+
+
+def _find(snapshot: Snapshot, query: Query, *, hidden: bool) -> list[Node]:
     target = query.target
     nodes = [node for node in snapshot.nodes if node.visible != hidden]
     if target.tag:
@@ -213,6 +230,10 @@ def find_group(snapshot: Snapshot, query: Query) -> list[list[Node]]:
             groups.append(group_of(node))
             seen.update(member.id for member in groups[-1])
     by_attributes = [group for group in groups if target.attributes and has_attributes(group[0], target)]
+    if target.sought:
+        return [list(dict.fromkeys(node for group in by_attributes or groups for node in group))][
+            : len(groups)
+        ]
     if len(by_attributes) == 1:
         return by_attributes
     named = [group for group in by_attributes or groups if fold(group_name(group)) == fold(query.name)]

@@ -132,6 +132,12 @@ class Node:
         return self._control.get("checked")
 
     @property
+    def colour(self) -> tuple[int, int, int] | None:
+        """What a control or an empty element, such as a swatch, is painted in."""
+        painted = self._control.get("colour")
+        return (painted[0], painted[1], painted[2]) if painted else None
+
+    @property
     def options(self) -> list[Option]:
         return [Option(*option) for option in self._control.get("options", ())]
 

@@ -10,11 +10,13 @@ from showonce.program.base import Part
 from showonce.program.fingerprint import Fingerprint
 from showonce.program.lists import FieldPath, ListShape
 from showonce.program.steps import Step
+from showonce.values.conventions import DateOrder
 
 Widget = Literal[
     "select", "radios", "boxes", "chips", "list", "tags", "chooser",
     "calendar", "segments", "stepper", "slider", "toggle", "editor",
 ]  # fmt: skip
+Fits = Literal["exactly", "by a part", "by its start", "by meaning"]
 
 
 class Target(Part):
@@ -44,9 +46,28 @@ class Target(Part):
     framed: bool = False
     shadow: bool = False
 
+    pattern: str | None = None
+    """Its words, with `*` for what changes. It stands in for the step's words."""
+    also: list[Target] = Field(default_factory=list)
+    """How it looked in other demonstrations."""
+    sought: bool = False
+    """An instruction names it, so it goes by whatever a person would call it."""
+    goes_by: Literal["words", "hint", "colour"] = "words"
+    """What is tried first for one that is sought."""
+    any: bool = False
+    """Where several fit, any will do."""
+    paged: bool = False
+    """The teacher turned pages to find it."""
+
     widget: Widget | None = None
+    fits: Fits = "exactly"
+    """How the value says which option. A start may be followed by `*` and an ending."""
+    dates: DateOrder | None = None
+    """How a calendar's field writes the day that is clicked."""
     several: bool = False
     """It takes more than one choice, from a cell such as `red, blue`."""
+    listed: bool = False
+    """A sentence lists the choices, as in `red, green and blue`."""
     adds: bool = False
     """The teacher left the choices that it had, so a run does too."""
     by: Literal["label", "value"] = "label"

@@ -72,6 +72,12 @@ function columnHeading(el) {
   return [...head.cells].every((c) => c.localName === "th") ? tidy(labelText(head.cells[cell.cellIndex])) : "";
 }
 
+// Some forms write each field's name under it.
+function labelBelow(el, wrappers) {
+  const after = wrappers.length > 1 && !el.placeholder && !el.title && el.nextElementSibling;
+  return after && /label|caption/i.test(after.className) ? tidy(labelText(after)) : "";
+}
+
 // The text that stands beside a field which has no label of its own.
 function besideLabel(el) {
   const wrappers = [el];
@@ -88,7 +94,7 @@ function besideLabel(el) {
   // Inside a custom drop-down the nearest text is its current value, so there we look from outside in.
   if (el.getAttribute("role") === "combobox") wrappers.reverse();
   const near = wrappers.map(before).find(Boolean) ?? "";
-  return wrappers.length > 2 && el.placeholder ? "" : near;
+  return wrappers.length > 2 && el.placeholder ? "" : near || labelBelow(el, wrappers);
 }
 
 function nameOf(el, role) {

@@ -15,6 +15,11 @@ function describeControl(el, role) {
   return control;
 }
 
+function colourOf(style) {
+  const parts = /^rgba?\((\d+), (\d+), (\d+)(?:, ([\d.]+))?\)$/.exec(style.backgroundColor);
+  return parts && Number(parts[4] ?? 1) >= 0.5 ? parts.slice(1, 4).map(Number) : null;
+}
+
 function boxOf(el, left = scrollX, top = scrollY) {
   const rect = el.getBoundingClientRect();
   return [Math.round(rect.x + left), Math.round(rect.y + top), Math.round(rect.width), Math.round(rect.height)];
@@ -55,7 +60,9 @@ function snapshot() {
       const text = el.getAttribute(name);
       if (text !== null && text.length <= LONGEST_ATTRIBUTE) attributes[name] = text;
     }
-    const control = role || el.hasAttribute("aria-checked") ? describeControl(el, role) : null;
+    let control = role || el.hasAttribute("aria-checked") ? describeControl(el, role) : null;
+    const colour = drawn && (role === "button" || !el.firstChild) && colourOf(style);
+    if (colour) control = { ...control, colour };
     const node = [idOf(el), parent, tag, attributes, "", "", flags, box, control];
     const index = nodes.push(node) - 1;
     if (tag === "select" || tag === "textarea") return node;

@@ -1,0 +1,106 @@
+"""Which program a sentence asks for, and with which values.
+
+1. A sentence in a taught wording is read by that. Only if none of those fits the page is it read as another
+   way of saying one.
+2. Where several programs fit the sentence, the page decides: the first step must find its element.
+3. Then the wording that spells out most wins, and then the program that finds most of its elements.
+4. Programs that are still level must do the same, or else nothing is done.
+"""
+
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from showonce.api.programs import Program
+from showonce.engine.fitting import Fit, fit
+from showonce.engine.inputs import Inputs
+from showonce.errors import ShowonceError
+from showonce.meaning.rephrasing import rephrasings
+from showonce.meaning.sentences import fixed_length, read
+from showonce.page.request import endpoint, same_site
+from showonce.page.snapshot import Snapshot
+from showonce.program.instructions import Instruction
+
+Look = Callable[[], Awaitable[Snapshot | None]]
+"""Gives the page, if there is one."""
+
+
+class Unclear(ShowonceError):
+    """Several programs fit, and they would do different things."""
+
+
+@dataclass
+class Choice:
+    program: Program
+    wording: Instruction
+    values: dict[str, str]
+    closeness: float
+
+    @property
+    def cells(self) -> dict[str, str]:
+        """Every cell that the program uses. Those of other wordings stay empty."""
+        given = self.wording.sets | self.values
+        return {name: given.get(name, "") for name in self.program.definition.needed_columns()}
+
+
+def _wordings(programs: Sequence[Program]) -> list[tuple[Program, Instruction]]:
+    return [(program, wording) for program in programs for wording in program.definition.instructions]
+
+
+def as_taught(programs: Sequence[Program], sentence: str) -> Iterator[Choice]:
+    for program, wording in _wordings(programs):
+        if (found := read(sentence, wording)) is not None:
+            values = {name: span.text for name, span in found.items()}
+            yield Choice(program, wording, values, fixed_length(wording))
+
+
+def reworded(programs: Sequence[Program], sentence: str, names: Sequence[str] = ()) -> Iterator[Choice]:
+    """`names` are the texts of the page."""
+    known = _wordings(programs)
+    for reading in rephrasings(sentence, [wording for _, wording in known], names):
+        yield Choice(*known[reading.index], reading.values, reading.closeness)
+
+
+def _fit(choice: Choice, snapshot: Snapshot | None) -> Fit:
+    definition = choice.program.definition
+    inputs = Inputs(choice.cells, definition.columns.dates, definition.columns.decimals)
+    start = definition.start
+    if snapshot is None or start is None or endpoint(start) == endpoint(snapshot.url):
+        found = fit(definition, inputs, snapshot)
+        return found._replace(begins=found.begins or bool(definition.sign_in or definition.before))
+    # It begins on a page of its own, and this one says only which site is meant.
+    elsewhere = fit(definition, inputs, None)
+    return elsewhere._replace(share=float(same_site(start, snapshot.url)), acts=elsewhere.acts | {(start,)})
+
+
+def best(choices: Sequence[Choice], snapshot: Snapshot | None) -> Choice | None:
+    """None if none can begin on the page. Raises `Unclear`."""
+    fits = [(choice, found) for choice in choices if (found := _fit(choice, snapshot)).begins]
+    if not fits:
+        return None
+
+    def rank(pair: tuple[Choice, Fit]) -> tuple[float, float]:
+        return pair[0].closeness, pair[1].share
+
+    level = [pair for pair in fits if rank(pair) == max(map(rank, fits))]
+    sites = {None if snapshot else choice.program.definition.start for choice, _ in level}
+    if len({found.acts for _, found in level}) > 1 or len(sites) > 1:
+        ways = (f'{c.program.path.name if c.program.path else "one"} ("{c.wording.says}")' for c, _ in level)
+        raise Unclear(
+            f"The instruction can be read in several ways: {', '.join(dict.fromkeys(ways))}. "
+            "Nothing was done. Name one program, or say it as it was taught."
+        )
+    # One that has met a notice knows more of the site.
+    return max((choice for choice, _ in level), key=lambda choice: len(choice.program.definition.dismiss))
+
+
+async def choose(programs: Sequence[Program], sentence: str, look: Look) -> Choice | None:
+    """None if no program fits. Raises `Unclear`."""
+    exact = list(as_taught(programs, sentence))
+    if not _wordings(programs):
+        return None
+    snapshot = await look()
+    if found := best(exact, snapshot):
+        return found
+    names = [node.own_text for node in snapshot.nodes if node.own_text] if snapshot else []
+    # What is missing may still be on its way, or on another page. If not, the run says what it is.
+    return best(list(reworded(programs, sentence, names)), snapshot) or best(exact, None)

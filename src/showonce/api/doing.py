@@ -1,0 +1,155 @@
+"""`do`: carry out a sentence."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import AsyncExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rapidfuzz import process
+
+from showonce.api.agent import Model, improvise
+from showonce.api.choosing import Choice, Unclear, choose
+from showonce.api.programs import Program, as_program
+from showonce.api.running import run
+from showonce.api.teaching import _address
+from showonce.browser.live import LiveSurface
+from showonce.errors import BadInput
+from showonce.meaning.sentences import LONGEST_SENTENCE
+from showonce.page.snapshot import Snapshot
+from showonce.runner.results import NOTE, STATUS, Result
+from showonce.runner.settings import DEFAULT_TIMEOUT_S, Observer
+from showonce.values.text import squash
+
+if TYPE_CHECKING:
+    from playwright.async_api import Page
+
+One = Program | str | Path
+Programs = One | Iterable[One] | None
+"""Programs, their files, or folders of those."""
+
+
+def _gathered(programs: Programs) -> list[Program]:
+    given = [programs] if isinstance(programs, Program | str | Path) else list(programs or ())
+    found = []
+    for one in given:
+        folder = None if isinstance(one, Program) else Path(one).expanduser()
+        if folder and folder.is_dir():
+            found += map(as_program, sorted([*folder.glob("*.yaml"), *folder.glob("*.yml")]))
+        else:
+            found.append(as_program(one))
+    return found
+
+
+def _refusal(reason: str) -> Result:
+    return Result(
+        ok=False, records=[{STATUS: "parked", NOTE: reason}], counts=Counter(parked=1), stopped=reason
+    )
+
+
+def _none_fits(programs: Sequence[Program], sentence: str) -> str:
+    known = [wording.says for program in programs for wording in program.definition.instructions]
+    near = process.extractOne(sentence, known)
+    hint = f' The nearest is "{near[0]}"' + ("" if near[0].endswith((".", "?", "!")) else ".") if near else ""
+    return f"No program fits this instruction, and nothing was done.{hint} Show it with: teach --instruction."
+
+
+async def _snapshot(page: "Page", timeout_s: float) -> Snapshot:
+    async with LiveSurface.on(page, timeout_s=timeout_s, frames=True, downloads=Path.cwd()) as surface:
+        return await surface.snapshot()
+
+
+async def _choice(
+    programs: Sequence[Program], sentence: str, page: "Page | None", url: str | None, timeout_s: float
+) -> Choice | None:
+    async def look() -> Snapshot | None:
+        if page is not None and url is None:
+            return await _snapshot(page, timeout_s)
+        if url is None or len(programs) < 2:
+            return None
+        from showonce.browser.launch import browsers, open_address
+        from showonce.browser.logins import new_page
+
+        async with AsyncExitStack() as stack:
+            source = None if page else await stack.enter_async_context(browsers(headless=True))
+            own = await new_page(await source.get(), login=url) if source else page
+            assert own is not None
+            await open_address(own, url)
+            return await _snapshot(own, timeout_s)
+
+    return await choose([_starting_at(one, url) for one in programs], sentence, look)
+
+
+def _starting_at(program: Program, url: str | None) -> Program:
+    if url is None:
+        return program
+    moved = Program(program.definition.model_copy(update={"start": url}), program.folder, text=program.text)
+    return moved
+
+
+async def do(
+    programs: Programs,
+    instruction: str,
+    page: "Page | None" = None,
+    timeout_s: float = DEFAULT_TIMEOUT_S,
+    *,
+    url: str | None = None,
+    dry_run: bool = False,
+    watch: bool = False,
+    observer: Observer | None = None,
+    model: str | Model | None = None,
+    save: str | Path | None = None,
+    yes: bool = False,
+    allow: Sequence[str] = (),
+) -> Result:
+    """Choose the program that fits the instruction, fill in its parameters, and run it.
+
+    If none fits, nothing is done: the result is not `ok`, and `stopped` says why. With `model`, that language
+    model then works it out instead. `url` is where to begin, in place of a program's own start.
+
+    >>> result = await showonce.do("programs/", "Forward the mail from Ada to Grace")
+    >>> result.ok
+    True
+    """
+    sentence = squash(instruction)
+    if not sentence or len(sentence) > LONGEST_SENTENCE:
+        raise BadInput(f"An instruction is a sentence of 1 to {LONGEST_SENTENCE} characters.")
+    known, url = _gathered(programs), url and _address(url)
+    try:
+        choice = await _choice(known, sentence, page, url, timeout_s)
+    except Unclear as unclear:
+        return _refusal(str(unclear))
+    if choice:
+        if page is None and choice.program.definition.start is None:
+            raise BadInput(
+                "The program that fits was taught on a given page. Say where to begin, with --url."
+            )
+        return await run(
+            choice.program,
+            page=page,
+            timeout_s=timeout_s,
+            values=choice.cells,
+            dry_run=dry_run,
+            watch=watch,
+            observer=observer,
+        )
+    starts = {program.definition.start for program in known}
+    if model and page is None and url is None and len(starts) == 1:
+        url = starts.pop()
+    result = (
+        None
+        if dry_run
+        else await improvise(
+            instruction,
+            model=model,
+            url=url,
+            page=page,
+            save=save,
+            yes=yes,
+            allow=allow,
+            timeout_s=timeout_s,
+            watch=watch,
+            observer=observer,
+        )
+    )
+    return result or _refusal(_none_fits(known, sentence))

@@ -1,0 +1,79 @@
+"""The wordings of a way, and the names of the ways."""
+
+import re
+from collections.abc import Collection, Sequence
+from difflib import SequenceMatcher
+from itertools import combinations, count
+
+from showonce.learn.instructed.model import Demo
+from showonce.program import steps as s
+from showonce.program.instructions import Instruction, Kind
+from showonce.program.template import slots
+from showonce.values.text import fold
+
+_PIECE = re.compile(r"\s*(?:\{\{|\}\}|\{(?:\\.|[^\\{}])*\}|\w+|[^\w\s])")
+# Each further clause doubles the wordings.
+_MOST_CLAUSES = 4
+
+
+def _clauses(base: list[str], longer: list[str]) -> list[tuple[int, str]]:
+    """What the longer wording adds, with where. Nothing if it also differs otherwise."""
+    changes = [
+        one for one in SequenceMatcher(None, base, longer, autojunk=False).get_opcodes() if one[0] != "equal"
+    ]
+    added = [(at, "".join(longer[start:end])) for _, at, _, start, end in changes]
+    only_adds = all(one[0] == "insert" for one in changes) and all(slots(text) for _, text in added)
+    return added if only_adds else []
+
+
+def _with_clauses_combined(wordings: Sequence[str]) -> list[str]:
+    """Clauses that were each shown to be optional may come in any combination."""
+    base = _PIECE.findall(min(wordings, key=len))
+    found = (clause for one in wordings for clause in _clauses(base, _PIECE.findall(one)))
+    clauses = list(dict.fromkeys(found))[:_MOST_CLAUSES]
+    combined = []
+    for some in (some for size in range(1, len(clauses) + 1) for some in combinations(clauses, size)):
+        pieces = [*base, ""]
+        for at, text in reversed(some):
+            pieces[at] = text + pieces[at]
+        names = [slot.name for slot in slots("".join(pieces))]
+        combined += ["".join(pieces)] * (len(set(names)) == len(names))
+    return list(dict.fromkeys([*wordings, *combined]))
+
+
+def wordings_of(way: Sequence[Demo]) -> list[Instruction]:
+    shown = [demo.instruction() for demo in way]
+    kinds: dict[str, set[Kind]] = {}
+    for one in shown:
+        for name in one.parameters:
+            kinds.setdefault(name, set()).add(one.kinds.get(name, "text"))
+    agreed = {
+        name: "list" if "list" in seen else seen.pop() if len(seen) == 1 else "text"
+        for name, seen in kinds.items()
+    }
+    return [
+        Instruction.model_validate(
+            {
+                "says": says,
+                "kinds": {
+                    slot.name: agreed[slot.name] for slot in slots(says) if agreed[slot.name] != "text"
+                },
+            }
+        )
+        for says in _with_clauses_combined(list(dict.fromkeys(one.says for one in shown)))
+    ]
+
+
+def action_names(ways: Sequence[Sequence[s.Step]], taken: Collection[str]) -> list[str]:
+    """For each way, the words of the first click that is its own."""
+    clicks = [
+        [fold(step.words) for step in s.walk(steps) if isinstance(step, s.Click) and not slots(step.words)]
+        for steps in ways
+    ]
+    names: list[str] = []
+    for own in clicks:
+        telling = (words for words in own if sum(words in other for other in clicks) == 1)
+        numbered = (f"way {number}" for number in count(len(names) + 1))
+        free = (name for source in (telling, numbered) for name in source if name not in (*names, *taken))
+        names.append(next(free))
+    return names
