@@ -40,10 +40,10 @@ def parse_number(text: str, mark: DecimalMark | None) -> Decimal | None:
     >>> parse_number("(1.234,50 €)", None)
     Decimal('-1234.50')
     """
-    return choose(_readings(text), mark)
+    return choose(number_readings(text), mark)
 
 
-def _readings(text: str) -> dict[DecimalMark, Decimal]:
+def number_readings(text: str) -> dict[DecimalMark, Decimal]:
     text = squash(text).translate(_TO_ASCII)
     if scientific := _SCIENTIFIC.fullmatch(text):
         value = Decimal(text.replace(",", "."))
@@ -145,4 +145,4 @@ def settle_decimal_mark(cells: Iterable[str]) -> DecimalMark | None:
     Cells that are no numbers are ignored. Raises `Ambiguous` when the cells prove neither mark, or both.
     """
     wording: dict[DecimalMark, str] = {"point": "a decimal point", "comma": "a decimal comma"}
-    return settle(cells, _readings, wording)
+    return settle(cells, number_readings, wording)
