@@ -48,10 +48,10 @@ class Loops:
         commits = s.any_commit(step.steps)
         acts = not all(map(self._only_reads, s.walk(step.steps)))
         resumable = not (commits or picks_follow) and self._is_only_loop(step)
-        walk = await self._walk(step, turn, view, acts=acts, commits=commits)
+        walk = await self.walk(step, turn, view, acts=acts, commits=commits)
         if resumable and turn.journal.bookmark:
             await walk.resume(turn.journal.bookmark)
-        emit = _emitter(turn, held_back=picks_follow)
+        emit = emitter(turn, held_back=picks_follow)
         failures = 0
         async for item in walk.items():
             journal = self._books_of(step, item, turn) if item and self._keeps(step, item, turn) else None
@@ -74,7 +74,7 @@ class Loops:
             turn.journal.fell_short(shortfall)
         self._run.view = None if acts else walk.view.snapshot
 
-    async def _walk(
+    async def walk(
         self, step: s.ForEach, turn: Turn, known: Snapshot | None, *, acts: bool, commits: bool
     ) -> Walk:
         finder, actions = self._run.finder, self._run.actions
@@ -144,7 +144,7 @@ class Loops:
         return len(loops) == 1 and loops[0] is step
 
 
-def _emitter(turn: Turn, *, held_back: bool) -> Emit:
+def emitter(turn: Turn, *, held_back: bool) -> Emit:
     def emit(record: Mapping[str, str]) -> None:
         turn.emitted = True
         if held_back:

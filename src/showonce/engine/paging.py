@@ -166,6 +166,32 @@ class Walk:
         self._reconcile(item, old, view)
         self.view = view
 
+    async def return_to(self, item: Item, place: Mapping[str, Any] | None, *, again: bool) -> Item:
+        """An item that was met at `place`, on the live page. `again` after the steps for another one."""
+        if again:
+            self.view = await self._find_again(self.view)
+        elif self._finder.snapshot is not self.view.snapshot:
+            self.view = await self._listed.look()
+        found = self._meet(item)
+        if found is None:
+            self._address = place["address"] if place else self._address
+            await self._actions.go(self._address, fresh=True)
+            self.view = await self._listed.first(None, lags=False, may_be_empty=False)
+            self._passed, self._turns, self.count = set(), 0, 0
+            while (found := self._meet(item)) is None:
+                if not await self._advance():
+                    raise Failed(f'Nothing leads back to the chosen record of "{self._listed.name}".')
+        self._here = self._surface.url
+        return found
+
+    def _meet(self, item: Item) -> Item | None:
+        view = self.view
+        # A name from the record's text may also be that of another record, on another page.
+        for key, record in zip(self._keys(view), view.records, strict=True):
+            if key == item.key and (record.stated_key or record.text == item.record.text):
+                return Item(key, record, view.snapshot, partial(self._locate, key))
+        return None
+
     async def _find_again(self, old: View) -> View:
         surface, listed = self._surface, self._listed
         while surface.use_window(listed.listing.window + 1):

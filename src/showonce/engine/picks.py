@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from showonce.engine.finder import Finder
+from showonce.engine.findings import Unsure
 from showonce.engine.items import Item
+from showonce.engine.named import Naming
 from showonce.engine.patience import CALM_S, STILL_S, Patience
 from showonce.engine.stops import Failed
 from showonce.page.records import find_field, find_value, read
@@ -18,19 +20,44 @@ class _Reading:
     """What some picks give on one snapshot."""
 
     def __init__(
-        self, picks: Sequence[s.Pick], targets: Sequence[Target], snapshot: Snapshot, item: Item | None
+        self,
+        picks: Sequence[s.Pick],
+        targets: Sequence[Target],
+        snapshot: Snapshot,
+        item: Item | None,
+        naming: Naming | None,
     ) -> None:
         self.snapshot = snapshot
         in_item = item and not all(target.anywhere for target in targets)
         # The steps may have left the list, and with it the item, behind.
         self._record = (item(snapshot) or item.record) if item and in_item else None
-        self._nodes = [self._node(target) for target in targets]
-        self.values = {
-            pick.pick: read(node, pick.attribute) if node else ""
-            for pick, node in zip(picks, self._nodes, strict=True)
-        }
+        self._naming = naming
+        self.unsure: Unsure | None = None
+        """A parameter names no field of this page, so far."""
+        found = [self._read(pick, target) for pick, target in zip(picks, targets, strict=True)]
+        self._nodes = [node for node, _ in found]
+        self.values = {pick.pick: text for pick, (_, text) in zip(picks, found, strict=True)}
+        self._by_name = naming is not None and any(pick.field for pick in picks)
         on_page = [at for at, target in enumerate(targets) if target.anywhere] or range(len(targets))
         self._awaited = [(self._nodes[at], self.values[picks[at].pick]) for at in on_page]
+
+    def _read(self, pick: s.Pick, target: Target) -> tuple[Node | None, str]:
+        if self._naming and pick.field:
+            try:
+                node, text = self._naming.read(pick.field, target, self.snapshot, self._record)
+            except Unsure as unsure:
+                self.unsure = unsure
+                return None, ""
+            return node, read(node, pick.attribute) if node and pick.attribute else text
+        node = self._node(target)
+        return node, read(node, pick.attribute) if node else ""
+
+    def taken(self) -> dict[str, str]:
+        if self.unsure:
+            raise self.unsure
+        if self._naming:
+            self._naming.note(self.snapshot, list(filter(None, self._nodes)))
+        return self.values
 
     def _node(self, target: Target) -> Node | None:
         path = target.path
@@ -48,31 +75,36 @@ class _Reading:
             return False
         if any(filled) or in_item:
             return patience.quiet_for(CALM_S)
-        return any(node for node, _ in self._awaited) and patience.quiet_for(STILL_S)
+        return (self._by_name or any(node for node, _ in self._awaited)) and patience.quiet_for(STILL_S)
 
 
 async def read_picks(
-    program: Program, finder: Finder, picks: Sequence[s.Pick], view: Snapshot | None, item: Item | None
+    program: Program,
+    finder: Finder,
+    picks: Sequence[s.Pick],
+    view: Snapshot | None,
+    item: Item | None,
+    naming: Naming | None = None,
 ) -> tuple[dict[str, str], Snapshot]:
     """A value that the page lacks is empty. A page that lacks them all is not the page that was shown."""
     targets = [program.target_of(pick) for pick in picks]
     in_item = not any(target.anywhere for target in targets)
     if view and item and (in_item or view is item.snapshot):
-        return _Reading(picks, targets, view, item).values, view
+        return _Reading(picks, targets, view, item, naming).taken(), view
     # A pane or a dialog shows the last item's values until it has those of this one.
-    stale = _Reading(picks, targets, item.snapshot, item).values if item and not in_item else None
+    stale = _Reading(picks, targets, item.snapshot, item, naming).values if item and not in_item else None
     patience = finder.patience()
     while True:
         there = finder.surface.use_window(targets[-1].window)
         snapshot, view = view or await finder.look(), None
-        reading = _Reading(picks, targets, snapshot, item)
+        reading = _Reading(picks, targets, snapshot, item, naming)
         unchanged = reading.values == stale and item and snapshot.is_same_load(item.snapshot)
         if (
             there
             and (patience.quiet_for(STILL_S) or not unchanged)
             and reading.is_final(patience, in_item=in_item)
         ):
-            return reading.values, snapshot
+            return reading.taken(), snapshot
         finder.check_sign_in(snapshot, quiet=patience.quiet_for(CALM_S))
         if not await patience.wait() or (patience.quiet_for(STILL_S) and _gives_up(reading)):
             raise Failed(f"The page does not show {', '.join(reading.values)}.")

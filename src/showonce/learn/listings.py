@@ -63,7 +63,7 @@ def _for_any_element(step: s.Step, move: Move, repeat: Repeat) -> s.Step:
 def write_loop(writer: "Writer", loop: Loop) -> s.Step:
     listing = Listing(
         shape=loop.shape.model_copy(update={"named_by": _steady_fields(loop)}),
-        fields={loop.where.name: loop.where.path} if loop.where else {},
+        fields=_tested_fields(loop),
         pager=writer.aimer.part(loop.pager.element, loop.pager.snapshot) if loop.pager else None,
         window=loop.first.window,
         nested=loop.outer is not None,
@@ -77,7 +77,14 @@ def write_loop(writer: "Writer", loop: Loop) -> s.Step:
         _without_way_back(loop)
     )
     writer.filled = [] if loop.commits else [move for move in flat(loop.body) if move.verb in ENTERING]
-    return s.ForEach(for_each=loop.name, where=where, pages="all" if loop.pages else "this", steps=steps)
+    step = s.ForEach(for_each=loop.name, where=where, pages="all" if loop.pages else "this", steps=steps)
+    return step.model_copy(update={"rule": loop.choice.rule}) if loop.choice else step
+
+
+def _tested_fields(loop: Loop) -> dict[str, FieldPath]:
+    if loop.choice:
+        return loop.choice.fields
+    return {loop.where.name: loop.where.path} if loop.where else {}
 
 
 def _without_way_back(loop: Loop) -> list[Part]:
@@ -93,8 +100,11 @@ def _enter(book: Book, listing: Listing, loop: Loop) -> str:
     """The list's name. Another shown row describes the same list a little differently, and shares it."""
     scope = loop.outer.record_of(loop.first) if loop.outer else None
     for name, known in book.lists.items():
-        alike = all(getattr(known, part) == getattr(listing, part) for part in ("fields", "window", "nested"))
+        fields = listing.fields | known.fields
+        shared = listing.fields.items() <= fields.items() if loop.choice else known.fields == listing.fields
+        alike = shared and (known.window, known.nested) == (listing.window, listing.nested)
         if alike and records_in(loop.first.snapshot, known.shape, scope) == loop.siblings:
+            book.lists[name] = known.model_copy(update={"fields": fields})
             return name
     names = (f"items {number}" if number > 1 else "items" for number in count(1))
     name = next(name for name in names if name not in book.lists)
@@ -118,7 +128,7 @@ def _own_texts(loop: Loop) -> set[str]:
 def _steady_fields(loop: Loop) -> tuple[FieldPath, ...]:
     """The fields that name an item, where it has nothing but its text and the loop may change that."""
     moves = list(flat(loop.body))
-    if loop.shape.known_by != "text" or all(move.verb == "pick" for move in moves):
+    if loop.choice or loop.shape.known_by != "text" or all(move.verb == "pick" for move in moves):
         return ()
     views = (move.last.after for move in moves if move.verb != "pick" and loop.is_on(move.last.after))
     later = [one for view in views if view for one in loop.records(view) if same_item(loop.item, one)]

@@ -41,7 +41,7 @@ def predict(learned: Learned, snapshot: Snapshot) -> Prediction | None:
 
 def _due(lesson: Lesson) -> list[Due]:
     loop = lesson.parts[-1] if lesson.parts else None
-    if not isinstance(loop, Loop):
+    if not isinstance(loop, Loop) or loop.choice:
         return []
     replay = Replay([move for move in lesson.moves if move.id >= loop.first.id and move.verb != "all_pages"])
     replay.follow(loop)

@@ -39,6 +39,8 @@ class FieldPath(Part):
     """The constant words that stand before the value, or at its start."""
     field: str | None = None
     """A form field, by its label."""
+    above: str | None = None
+    """The last such element before the record: the heading of its group."""
     at: str = ""
     """The way to the element from the cell, the labelled element or the record."""
     otherwise: str | None = None

@@ -12,6 +12,7 @@ from showonce.page.records import Record, describe_field, field_text, fields_of,
 from showonce.page.request import endpoint
 from showonce.page.snapshot import Node, Snapshot
 from showonce.program.lists import FieldPath, ListShape
+from showonce.program.rules import Rule
 from showonce.values.text import fold
 
 
@@ -26,6 +27,13 @@ class Where(NamedTuple):
         return fold(field_text(record, self.path)) == fold(self.text)
 
 
+class Choice(NamedTuple):
+    """Keeps the items that a rule chooses."""
+
+    rule: Rule
+    fields: dict[str, FieldPath]
+
+
 @dataclass(eq=False)
 class Loop:
     first: Move
@@ -34,6 +42,7 @@ class Loop:
     """The loop in whose item this list lies."""
     body: list[Part] = field(default_factory=list)
     where: Where | None = None
+    choice: Choice | None = None
     pages: bool = False
     pager: Move | None = None
     """The click that turned the page, if that was not the pager which we find by ourselves."""

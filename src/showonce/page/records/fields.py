@@ -10,6 +10,7 @@ from showonce.page.records.marks import is_generated
 from showonce.page.records.paths import Path, parse
 from showonce.page.records.reading import read, text_of
 from showonce.page.records.routes import best_route, follow, only
+from showonce.page.records.tables import Table
 from showonce.page.records.view import Record
 from showonce.page.snapshot import Node
 from showonce.program.lists import FieldPath
@@ -72,6 +73,8 @@ def _by_label(node: Node, record: Record, others: list[Record], route: FieldPath
 
 def find_field(record: Record, path: FieldPath) -> Node | None:
     """The record's element for this field. None if it has none, or several and nothing to choose by."""
+    if path.above is not None:
+        return record.listing.heading_above(record, path.above)
     steps = parse(path.at)
     if path.label is not None:
         return only(find_labelled(record.nodes, path.label, steps, path.like))
@@ -114,9 +117,12 @@ def _tops(record: Record) -> Sequence[Node]:
     return record.nodes if record.listing.spanning else record.nodes[0].children
 
 
+def table_of(record: Record) -> Table | None:
+    return record.listing.tables.of(record.nodes[0])
+
+
 def _cell(record: Record, column: str | int) -> Node | None:
-    row = record.nodes[0]
-    table = record.listing.tables.of(row)
+    row, table = record.nodes[0], table_of(record)
     return table.cell(row, column) if table else None
 
 

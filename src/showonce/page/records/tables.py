@@ -35,6 +35,11 @@ def is_cell(node: Node) -> bool:
     return node.tag in ("td", "th") or node.attrs.get("role") in _CELL_ROLES
 
 
+def is_alone(cell: Node) -> bool:
+    """A cell across its whole row heads the rows below it."""
+    return cell.parent is not None and len(cell.parent.children) == 1
+
+
 def cells_of(row: Node) -> list[Node]:
     if row.tag == "tr":
         return row.children
@@ -183,16 +188,23 @@ class Table:
         return []
 
     @cached_property
-    def headings(self) -> list[str]:
-        """One for each column, empty where it has none. Stacked headings are joined, repeats are numbered."""
+    def _header_lines(self) -> list[list[Node | None]]:
         lines = list(_spread(self.header).values())
         # A single cell across the table is its title.
-        lines = [line for line in lines if len(set(line)) > 1 or len(line) == 1 == len(lines)]
+        return [line for line in lines if len(set(line)) > 1 or len(line) == 1 == len(lines)]
+
+    def heading_cells(self, place: int) -> list[Node]:
+        """Those over one column, from the top."""
+        cells = (line[place] for line in self._header_lines if place < len(line))
+        return list(dict.fromkeys(filter(None, cells)))
+
+    @cached_property
+    def headings(self) -> list[str]:
+        """One for each column, empty where it has none. Stacked headings are joined, repeats are numbered."""
         headings: list[str] = []
         counts: dict[str, int] = {}
-        for place in range(max(map(len, lines), default=0)):
-            cells = dict.fromkeys(line[place] for line in lines if place < len(line))
-            text = " / ".join(filter(None, (_heading(cell) for cell in cells if cell is not None)))
+        for place in range(max(map(len, self._header_lines), default=0)):
+            text = " / ".join(filter(None, map(_heading, self.heading_cells(place))))
             counts[text] = counts.get(text, 0) + 1
             headings.append(f"{text} ({counts[text]})" if text and counts[text] > 1 else text)
         return headings

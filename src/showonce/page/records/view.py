@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
@@ -9,9 +10,9 @@ from functools import cached_property
 from showonce.page.records.alignment import Columns
 from showonce.page.records.identity import keys_of, position_of, stated_key
 from showonce.page.records.marks import class_names
-from showonce.page.records.paths import Path
+from showonce.page.records.paths import Path, parse
 from showonce.page.records.reading import text_of
-from showonce.page.records.tables import Tables
+from showonce.page.records.tables import Tables, is_alone, is_cell
 from showonce.page.snapshot import Node
 from showonce.program.lists import ListShape
 
@@ -26,6 +27,19 @@ class Listing:
         self.spanning = bool(shape.before or shape.after or shape.every > 1)
         """A record may be several siblings, though some may be just one."""
         self.known_by = shape.known_by
+        self._headings: dict[str, list[Node]] = {}
+
+    def heading_above(self, record: Record, kind: str) -> Node | None:
+        """The last element of this kind before the record, apart from those in other records."""
+        first = record.nodes[0]
+        if kind not in self._headings:
+            step = parse(kind)[-1]
+            inside = {node for one in self.records for root in one.nodes for node in root.subtree()}
+            found = (node for node in first.document.nodes if step.matches(node) and node not in inside)
+            self._headings[kind] = [node for node in found if not is_cell(node) or is_alone(node)]
+        headings = self._headings[kind]
+        at = bisect(headings, first.index, key=lambda node: node.index)
+        return headings[at - 1] if at else None
 
     @cached_property
     def keys(self) -> list[str | None]:
