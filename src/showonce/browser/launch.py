@@ -9,15 +9,13 @@ from pathlib import Path
 
 from playwright.async_api import Browser, BrowserContext, Error, Page, Playwright, async_playwright
 
+from showonce.browser.switches import SWITCHES
 from showonce.errors import BadInput
 
 _SHELLS = ("chromium-headless-shell", "chrome-headless-shell")
 _ON_PATH = ("google-chrome", "google-chrome-stable", "microsoft-edge", "chromium", "chromium-browser")
 _ON_MACOS = ("Google Chrome", "Microsoft Edge", "Chromium")
 _ON_WINDOWS = ("Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe")
-# The first keeps Chromium from making a new frame and compositor for every page, which is a quarter of the
-# cost of a small one. The others are Playwright's own, whose switch ours replaces.
-_FEATURES = ("RenderDocument:level/subframe", "CDPScreenshotNewSurface", "SkipListAccountsWithoutGaiaCookies")
 
 
 def _installed(*, headless: bool) -> Iterator[str]:
@@ -52,7 +50,7 @@ async def _start(playwright: Playwright, *, headless: bool) -> Browser:
         return await playwright.chromium.launch(
             executable_path=path,
             headless=headless,
-            args=[f"--enable-features={','.join(_FEATURES)}"],
+            args=SWITCHES,
             # Ctrl-C must let the rows in flight finish, so the browser has to outlive it.
             handle_sigint=False,
         )
