@@ -6,6 +6,7 @@ from showonce.documents.atomic import write_atomically
 from showonce.errors import BadInput
 from showonce.program import english, file
 from showonce.program.model import Program as Definition
+from showonce.program.requests import Requests
 from showonce.program.steps import Entering
 from showonce.runner.folder import Folder
 
@@ -65,11 +66,21 @@ class Program:
 
     def amend(self, index: int, step: Entering) -> Definition:
         """Keep an answer about one of the row's steps."""
-        self._text = file.amend(self.text, ("steps", index), step)
-        self.definition = file.loads(self._text)
-        if self.path:
-            write_atomically(self.path, self._text.encode(), mode=self.path.stat().st_mode & 0o777)
+        self._rewrite(file.amend(self.text, ("steps", index), step))
         return self.definition
+
+    def keep(self, requests: Requests) -> None:
+        """Replace what the program knows about requests, in its file too."""
+        self._rewrite(file.with_part(self.text, "requests", requests))
+
+    def allow_memo(self) -> None:
+        """Let every request that fits no option go into the page's memo box, instead of parking its row."""
+        self.keep(self.definition.requests.model_copy(update={"memo": True}))
+
+    def _rewrite(self, text: str) -> None:
+        self.definition, self._text = file.loads(text), text
+        if self.path:
+            write_atomically(self.path, text.encode(), mode=self.path.stat().st_mode & 0o777)
 
 
 def load(path: str | Path) -> Program:

@@ -1,12 +1,13 @@
 """`review`: settle the rows that a run could not."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from showonce.api.programs import Program, as_program
 from showonce.errors import BadInput
+from showonce.program.requests import Answer, wording
 from showonce.program.steps import Go
 from showonce.runner.ledger import Entry
 from showonce.runner.traits import has_one_commit, steps_done_by
@@ -52,7 +53,54 @@ def _resume(program: Program, entry: Entry, address: str | None, *, finished: bo
     if address and urlsplit(address).scheme not in ("http", "https"):
         raise BadInput(f'"{address}" is not a web address. Copy the whole of it from the browser.')
     picked = entry.resume.get("picked", {})
-    return {"next": index, "of": len(program.definition.steps), "url": address or "", "picked": picked}
+    return {
+        "next": index,
+        "of": len(program.definition.steps),
+        "url": address or "",
+        "picked": picked,
+        "requests": entry.resume.get("requests"),
+    }
+
+
+def answer(
+    program: Program | str | Path,
+    entry: Entry,
+    request: str,
+    *,
+    choose: str | Sequence[str] = (),
+    say: str = "",
+    memo: bool = False,
+    leave_out: bool = False,
+    keep: bool = False,
+) -> None:
+    """Say what one of a parked row's `doubts` means. Once all are answered, the next run sends the row.
+
+    Give one of: the options to `choose`, other words to `say`, `memo` for the memo box, or `leave_out`.
+    The answer holds for this row. With `keep` it joins the program, for every row with that wording.
+
+    >>> entry = showonce.unsettled(program)[0]
+    >>> doubt = entry.doubts[0]
+    >>> showonce.answer(program, entry, doubt.request, choose=doubt.candidates[0].name)
+    """
+    program, said = as_program(program), wording(request)
+    doubts = entry.values.get("doubts", []) if entry.doubts else []
+    left = [doubt for doubt in doubts if wording(doubt[0]) != said]
+    if len(left) == len(doubts):
+        waiting = ", ".join(f'"{doubt.request}"' for doubt in entry.doubts) or "none"
+        raise BadInput(
+            f'Row {entry.line} waits for no answer about "{request}". Its open requests: {waiting}.'
+        )
+    try:
+        names = [choose] if isinstance(choose, str) else list(choose)
+        given = Answer(choose=list(filter(None, names)), say=say, memo=memo, leave_out=leave_out)
+    except ValueError:
+        raise BadInput("Answer with exactly one of choose=, say=, memo=True and leave_out=True.") from None
+    with program.folder.ledger() as ledger:
+        ledger.answer(entry, {said: given}, values={**entry.values, "doubts": left})
+    if keep:
+        program.keep(program.definition.requests.keeping(request, given))
+    if not left:
+        settle(program, entry, "again")
 
 
 def settle(

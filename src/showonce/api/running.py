@@ -1,16 +1,19 @@
 """`run`: carry a program out."""
 
+import asyncio
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 from urllib.parse import urlsplit
 
+from showonce.api.instruction_rows import with_parameters
 from showonce.api.programs import Program, as_program
 from showonce.documents.reading import read_rows
 from showonce.documents.results import check_output
 from showonce.documents.sheet import Sheet
 from showonce.engine.inputs import Inputs
 from showonce.errors import BadInput
+from showonce.meaning import model
 from showonce.runner import batches, secrets
 from showonce.runner.binding import Binding, no_rows
 from showonce.runner.results import Reporter, Result
@@ -81,6 +84,7 @@ async def run(
         sheet = rows or no_rows()
     else:
         sheet = read_rows(rows, expected=definition.needed_columns(), ask=observer.ask)
+    sheet = with_parameters(definition, sheet)
     if out is not None:
         out = Path(out).expanduser()
         check_output(out, inputs=filter(None, (sheet.path, program.path)))
@@ -107,6 +111,8 @@ async def run(
         )
         definition = decide(definition, due, observer.ask, program.amend)
         sessions = Sessions(definition, settings, observer, page=page, downloads=program.folder.downloads)
+        if plan.todo and definition.request_column():
+            await asyncio.to_thread(model.load)
         known = {}
         if plan.todo or definition.after:
             known = secrets.resolve(
@@ -125,6 +131,7 @@ async def run(
             secrets=known,
             settings=settings,
             observer=observer,
+            keep=program.keep,
         )
         await this.go()
         return _report(this, out=out, keep_records=keep_records)

@@ -1,10 +1,14 @@
 """Which rows a teacher is offered, and which of them reach the site."""
 
+import asyncio
 from contextlib import suppress
 from http import HTTPStatus
+from itertools import islice
 
 from showonce.api.programs import Program
 from showonce.documents.sheet import Sheet
+from showonce.engine.requests.reading import requests_in
+from showonce.engine.requests.row import LONGEST_CELL
 from showonce.errors import BadInput, nobody
 from showonce.learn.learning import Learned
 from showonce.learn.lesson import Lesson
@@ -12,6 +16,7 @@ from showonce.learn.moves import Move
 from showonce.learn.signs import refusal
 from showonce.learn.table import Table
 from showonce.learn.taught import finishes_its_row
+from showonce.meaning import model
 from showonce.program.model import Program as Definition
 from showonce.program.steps import any_commit
 from showonce.runner.batches import record_taught
@@ -19,6 +24,9 @@ from showonce.runner.binding import Binding
 from showonce.runner.history import rows_so_far
 from showonce.runner.ledger import State
 from showonce.runner.traits import gathers
+
+# The row with the most requests is sought among so many, so that teaching begins at once on a large sheet.
+_MOST_COMPARED = 2000
 
 
 def _as_table(sheet: Sheet, base: Definition | None) -> Table:
@@ -53,6 +61,34 @@ class ShownRows:
         """By index. A row never leaves this, whatever becomes of its steps."""
         self._done_before: set[int] = set()
         self._waiting: list[int] = []
+        self._requests = base and base.request_column()
+
+    async def take_requests(self, column: str | None) -> str:
+        """Have the model ready if the job has requests, and return their column as the program spells it."""
+        if column is None and (self._requests is None or self.sheet is None):
+            return ""
+        if self.sheet is None:
+            raise BadInput("Requests are a column of a sheet. Give the sheet too, with --rows.")
+        found = self.sheet.column_named(column or self._requests or "")
+        if found is None:
+            raise BadInput(
+                f'The sheet has no column "{column or self._requests}" for the requests. '
+                f"Its columns are: {', '.join(self.sheet.columns[:30])}."
+            )
+        name = self.table.columns[self.sheet.columns.index(found)]
+        if self._requests not in (None, name):
+            raise BadInput(f"The program takes its requests from {self._requests}. Leave --requests out.")
+        self._requests = name
+        await asyncio.to_thread(model.load)
+        return name
+
+    def _with_most_requests(self, taken: set[int]) -> int | None:
+        if self._requests not in self.table.columns:
+            return None
+        at, rows = self.table.columns.index(self._requests), self.table.rows
+        free = islice((index for index in range(len(rows)) if index not in taken), _MOST_COMPARED)
+        counts = {index: len(requests_in(rows[index][at][:LONGEST_CELL])) for index in free}
+        return max(counts, key=lambda index: (counts[index], sum(map(bool, rows[index]))), default=None)
 
     def recall(self, program: Program) -> None:
         """Learn from a program's ledger which rows are in the site, and which wait for an answer."""
@@ -65,11 +101,12 @@ class ShownRows:
         return index in self.sent or index in self._done_before
 
     def best(self) -> int:
-        """A row that waits for an answer, else the one that fills most of the columns not shown yet."""
+        """A row that waits for an answer, else the one with most requests, or most columns not shown yet."""
         taken = [*self._done_before, *self.sent, *self.offered]
         if self._waiting and not self.offered:
             return self._waiting[0]
-        index = self.table.best_row_to_show(taken)
+        index = None if self.offered else self._with_most_requests(set(taken))
+        index = self.table.best_row_to_show(taken) if index is None else index
         if index is None:
             raise BadInput(
                 "Every row of the sheet is done, so none is left to show. Add the row that you want to show."

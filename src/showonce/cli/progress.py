@@ -10,9 +10,12 @@ from rich.progress import BarColumn, Progress, ProgressColumn, SpinnerColumn, Ta
 from rich.text import Text
 
 from showonce.cli import terminal
+from showonce.cli.doubts import ask_about
 from showonce.cli.interrupts import on_interrupt
 from showonce.cli.terminal import printable
+from showonce.engine.requests.talk import Doubt
 from showonce.errors import Ask
+from showonce.program.requests import Answer
 from showonce.runner.settings import Observer
 
 _TROUBLES = ("failed", "parked", "uncertain")
@@ -56,6 +59,7 @@ class TerminalObserver(Observer):
         if terminal.someone_is_there():
             self.ask_secret = terminal.ask_secret
             self.wait_for_person = self._wait_for_person
+            self.ask_request = self._ask_request
 
     def _show(self, shown: bool) -> None:
         if self._console.is_interactive:
@@ -65,6 +69,18 @@ class TerminalObserver(Observer):
         self._show(False)
         try:
             return await terminal.wait_for_person(request, give_up=lambda: self.stopping)
+        finally:
+            self._show(True)
+
+    async def _ask_request(self, line: int, doubt: Doubt) -> Answer | None:
+        self._show(False)
+        try:
+            terminal.say(f"Row {line} has a request without a sure match.", err=True)
+            return await ask_about(
+                doubt,
+                lambda text: terminal.say(text, err=True),
+                lambda prompt: terminal.read_line(prompt, give_up=lambda: self.stopping),
+            )
         finally:
             self._show(True)
 
@@ -88,6 +104,9 @@ class TerminalObserver(Observer):
         if state in _TROUBLES and self._console.is_interactive:
             said = Text(printable(f"Row {line} {state}: {note}"), style="dim")
             self._console.print(said, no_wrap=True, overflow="ellipsis")
+
+    def told(self, line: str) -> None:
+        self._console.print(Text(printable(line)), soft_wrap=True)
 
     def record_read(self) -> None:
         self._figures.records += 1

@@ -11,6 +11,7 @@ from showonce.cli.terminal import count, printable, say
 
 if TYPE_CHECKING:
     from showonce.api.programs import Program
+    from showonce.program.requests import Answer
     from showonce.runner.ledger import Entry
 
 _ANSWERS = {
@@ -96,11 +97,38 @@ def _act(program: "Program", entry: "Entry", answer: str) -> None:
             _send_again(program, entry, _corrections(entry) if answer == "correct" else {})
 
 
-def _settle(program: "Program", entry: "Entry") -> str:
+def _answer_requests(program: "Program", entry: "Entry", just_kept: dict[str, "Answer"]) -> bool:
+    """Ask about each request for which the row is parked. False if one is left open."""
+    import asyncio
+
+    from showonce.api.reviewing import answer
+    from showonce.cli.doubts import ask_about
+    from showonce.program.requests import wording
+
+    async def read(prompt: str) -> str:
+        return str(click.prompt(printable(prompt), default="", show_default=False, prompt_suffix=""))
+
+    for doubt in entry.doubts:
+        # An answer that was kept a moment ago, for another row, is not asked for again.
+        given = just_kept.get(wording(doubt.request)) or asyncio.run(ask_about(doubt, say, read))
+        if given is None:
+            return False
+        just_kept |= {wording(doubt.request): given} if given.keep else {}
+        answer(program, entry, doubt.request, keep=given.keep, **given.model_dump())
+    return True
+
+
+def _settle(program: "Program", entry: "Entry", just_kept: dict[str, "Answer"]) -> str:
     """Ask until the person has decided, and return the answer."""
     from showonce.errors import BadInput
     from showonce.runner.ledger import LostRow
 
+    try:
+        if entry.doubts and _answer_requests(program, entry, just_kept):
+            return "again"
+    except LostRow as error:
+        say(f"  {error}")
+        return "later"
     while True:
         answer: str = click.prompt("  What now", default="later", value_proc=_answer)
         try:
@@ -133,12 +161,13 @@ def review(program: Path) -> None:
     for answer, meaning in _ANSWERS.items():
         say(f"  {answer:8} {meaning}")
     answers: list[str] = []
+    just_kept: dict[str, Answer] = {}
     listing = False
     for number, entry in enumerate(entries, 1):
         _show(entry, number, len(entries))
         try:
             # Teaching a row changes the file.
-            answers += [] if listing else [_settle(showonce.load(program), entry)]
+            answers += [] if listing else [_settle(showonce.load(program), entry, just_kept)]
         except click.Abort:
             say()
             listing = True

@@ -7,17 +7,11 @@ from typing import Any
 import click
 
 from showonce.cli.interrupts import NOT_ALL_DONE, leave_on_interrupt
-from showonce.cli.options import FILE, Command, program_argument, sheet_options
+from showonce.cli.options import FILE, Command, pairs, program_argument, sheet_options
 from showonce.cli.summary import preview, summarise
 
 _DATE_ORDERS = click.Choice(["day-first", "month-first"])
 _DECIMAL_MARKS = click.Choice(["point", "comma"])
-
-
-def _pairs(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
-    if wrong := [text for text in given if "=" not in text]:
-        raise click.BadParameter(f'"{wrong[0]}" is not of the form NAME=VALUE.')
-    return {name.strip(): value for name, _, value in (text.partition("=") for text in given)}
 
 
 def _value(*names: str, metavar: str, help: str, **more: Any) -> Callable[[Command], Command]:
@@ -31,7 +25,7 @@ def _flag(*names: str, help: str) -> Callable[[Command], Command]:
 @click.command()
 @program_argument
 @sheet_options
-@_value("--set", "values", metavar="NAME=VALUE", multiple=True, callback=_pairs, help="A cell for every row.")
+@_value("--set", "values", metavar="NAME=VALUE", multiple=True, callback=pairs, help="A cell for every row.")
 @_value("-o", "--output", "out", metavar="FILE", type=FILE, help="Results, as .csv, .xlsx, .json or .jsonl.")
 @_value("--workers", metavar="N", default=1, help="Work on this many rows at once.")
 @_value("--timeout", "timeout_s", metavar="SECONDS", default=15.0, help="The longest wait for each step.")

@@ -27,9 +27,9 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "�", text)
 
 
-def say(text: str = "", *, err: bool = False) -> None:
+def say(text: str = "", *, err: bool = False, newline: bool = True) -> None:
     encoding = getattr(sys.stderr if err else sys.stdout, "encoding", None) or "utf-8"
-    click.echo(printable(text).encode(encoding, errors="replace").decode(encoding), err=err)
+    click.echo(printable(text).encode(encoding, errors="replace").decode(encoding), err=err, nl=newline)
 
 
 def count(number: int, thing: str) -> str:
@@ -72,17 +72,21 @@ def _entered() -> SimpleQueue[bytes]:
     return lines
 
 
-async def wait_for_person(request: str, *, give_up: Callable[[], bool] = lambda: False) -> bool:
-    """True once Enter is pressed."""
+async def read_line(prompt: str, *, give_up: Callable[[], bool] = lambda: False) -> str | None:
+    """The next line that is typed, while the run goes on."""
     import asyncio
 
     lines = _entered()
     while someone_is_there() and not lines.empty():
         lines.get()
-    say(f"{request} Then press Enter here.", err=True)
+    say(prompt, err=True, newline=not prompt.endswith(" "))
     while lines.empty():
         if give_up():
-            return False
+            return None
         await asyncio.sleep(_LOOK_AT_KEYS_S)
-    lines.get()
-    return True
+    return lines.get().decode(sys.stdin.encoding if sys.stdin else "utf-8", errors="replace")
+
+
+async def wait_for_person(request: str, *, give_up: Callable[[], bool] = lambda: False) -> bool:
+    """True once Enter is pressed."""
+    return await read_line(f"{request} Then press Enter here.", give_up=give_up) is not None

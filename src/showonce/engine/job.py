@@ -9,7 +9,17 @@ from showonce.engine.interpreter import Interpreter
 from showonce.engine.journal import Journal
 from showonce.engine.patience import Pace
 from showonce.engine.signing_in import Person, SignIn
-from showonce.engine.stops import Failed, Halted, HumanNeeded, Parked, Rehearsed, SignedOut, Stop, Throttled
+from showonce.engine.stops import (
+    Failed,
+    Halted,
+    HumanNeeded,
+    Parked,
+    Rehearsed,
+    SignedOut,
+    StartOver,
+    Stop,
+    Throttled,
+)
 from showonce.engine.surface import SurfaceError, Unreachable
 from showonce.program import steps as s
 from showonce.program.model import Program
@@ -134,7 +144,7 @@ class Job:
     async def _go_home(self, inputs: Inputs, journal: Journal) -> None:
         form = self._interpreter.form
         form.held = []
-        if not self._untouched:
+        if not (self._untouched or self._interpreter.chooser.stayed):
             await self._surface.close_windows()
             if not isinstance(self._program.steps[0], s.Go) and not self._home.startswith("about:"):
                 await self._load(self._home)
@@ -197,6 +207,8 @@ class Job:
             except HumanNeeded:
                 if not await self._person.answer_captcha():
                     raise
+            except StartOver:
+                pass
             except _Down:
                 if (pause_s := next(outages, None)) is None:
                     raise

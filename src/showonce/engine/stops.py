@@ -67,6 +67,10 @@ class Halted(Stop):
     state = "pending"
 
 
+class StartOver(Halted):
+    """A person has taken a step back, or answered for a page that is behind. The row begins again."""
+
+
 class Rehearsed(Stop):
     """A dry run has come to the commit."""
 

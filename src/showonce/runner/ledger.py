@@ -11,6 +11,7 @@ from typing import Any, Literal, Self
 from sqlalchemy import Executable, bindparam, case, delete, func, insert, select, update
 
 from showonce.errors import ShowonceError
+from showonce.program.requests import Answer
 from showonce.runner.liveness import Liveness
 from showonce.runner.store.copying import copy_entries
 from showonce.runner.store.database import Database, LedgerError, chunks
@@ -58,7 +59,14 @@ _FINISH: dict[State, Executable] = {
     "parked": _END.values(state=case((_IN_COMMIT, "uncertain"), else_="parked")),
     "pending": _END.values(state=case((_IN_COMMIT, "uncertain"), else_="pending")),
 }
+# Answers are kept among the corrections, under a name that no column has.
+_ANSWERS = ""
 _BY_IDS = select(entries).where(_c.id.in_(bindparam("ids", expanding=True)))
+
+
+def _said(corrections: Mapping[str, str], answers: Mapping[str, Answer]) -> str:
+    given = {said: answer.model_dump(exclude_defaults=True) for said, answer in answers.items()}
+    return json.dumps({**corrections, **({_ANSWERS: given} if given else {})})
 
 
 class Ledger:
@@ -224,7 +232,7 @@ class Ledger:
         elif resume is not None:
             changes["resume"] = json.dumps({**resume, "commits": commits})
         if corrections:
-            changes["corrections"] = json.dumps({**entry.corrections, **corrections})
+            changes["corrections"] = _said({**entry.corrections, **corrections}, entry.answers)
         # Durable, as a lost "done" or "skip" would let the next run send the row.
         with self.database.durably(), self.database.transaction():
             row = self._change(entry, _UNCHANGED.values(changes), was=entry.state)
@@ -232,6 +240,14 @@ class Ledger:
                 self.database.execute(delete(entries).where(_c.parent == entry.id, _c.state == "done"))
             if action == "again":
                 self._reopen(row.parent)
+
+    def answer(
+        self, entry: Entry, answers: Mapping[str, Answer], *, values: Mapping[str, Any] | None = None
+    ) -> None:
+        """Record what some of the row's requests mean. Its state stays as it is."""
+        changes = {"corrections": _said(entry.corrections, {**entry.answers, **answers})}
+        changes |= {} if values is None else {"picked": json.dumps(values)}
+        self._change(entry, _UNCHANGED.values(changes), was=entry.state)
 
     def item(self, parent: Entry, key: str, cells: Mapping[str, str]) -> int:
         """The id of the entry for one page item of `parent`, which is created on first sight."""
@@ -301,6 +317,8 @@ class Ledger:
                 [(names,)] = self.database.execute(select(layouts.c.names).where(layouts.c.id == layout))
                 self._names[layout] = json.loads(names)
             cells = dict(zip(self._names[layout], cells, strict=True))
+        corrections = json.loads(row.corrections) if row.corrections else {}
+        answers = {said: Answer(**answer) for said, answer in corrections.pop(_ANSWERS, {}).items()}
         return Entry(
             id=row.id,
             state=row.state,
@@ -312,6 +330,7 @@ class Ledger:
             note=row.note,
             values=json.loads(row.picked) if row.picked else {},
             screenshot=row.screenshot,
-            corrections=json.loads(row.corrections) if row.corrections else {},
+            corrections=corrections,
+            answers=answers,
             updated=datetime.fromtimestamp(row.updated, UTC),
         )

@@ -18,6 +18,7 @@ from showonce.runner.spool import read_spool
 
 STATUS = "showonce_status"
 NOTE = "showonce_note"
+REQUESTS = "showonce_requests"
 _MOST_PROBLEMS = 20
 
 
@@ -81,6 +82,7 @@ class Reporter:
         self._picks = _picked_columns(run)
         self._only_picks = run.reads and not self._sheet.columns
         self._saves = s.any_commit(run.program.steps)
+        self._chosen = [REQUESTS] if run.program.request_column() else []
         self._left_out = set(run.plan.todo) - set(run.asked)
         self._previous: dict[str, None] = {}
         self._seen_path = run.folder.path / "seen.bin" if run.reads else None
@@ -125,7 +127,8 @@ class Reporter:
             note = f"Done earlier, on {entry.updated.astimezone():%Y-%m-%d}."
         if entry.screenshot and entry.state != "done":
             note = f"{note} Screenshot: {entry.screenshot}"
-        return {STATUS: entry.state, NOTE: note}
+        chosen = "; ".join(f"{said} → {', '.join(names)}" for said, names in entry.values.get("requests", ()))
+        return {**dict.fromkeys(self._chosen, chosen), STATUS: entry.state, NOTE: note}
 
     def _tally(self, result: Result) -> list[dict[str, str]]:
         """Count the rows, and return the outcomes of the first that went wrong."""
@@ -146,8 +149,13 @@ class Reporter:
         # A job that saves has its whole history in the ledger; one that reads has only this run's.
         whole = result.ok or self._saves or not self._run.reads
         result.file = out if whole or not out.exists() else out.with_stem(f"{out.stem}.partial")
-        columns = [name for name in self._sheet.columns if name not in (STATUS, NOTE)]
-        columns += [*self._picks.values(), *self._previous, *(() if self._only_picks else (STATUS, NOTE))]
+        columns = [name for name in self._sheet.columns if name not in (REQUESTS, STATUS, NOTE)]
+        columns += [
+            *self._picks.values(),
+            *self._previous,
+            *self._chosen,
+            *(() if self._only_picks else (STATUS, NOTE)),
+        ]
         write_results(result.file, list(dict.fromkeys(columns)), self._records(result))
 
     def _picked(self, entry: Entry) -> Iterator[dict[str, str]]:

@@ -12,6 +12,8 @@ from showonce.engine.patience import Pace
 from showonce.engine.stops import Failed
 from showonce.errors import BadInput
 from showonce.program.model import Program
+from showonce.runner.answers import Answers, Keep
+from showonce.runner.basket import Basket
 from showonce.runner.batches import Plan
 from showonce.runner.binding import Binding
 from showonce.runner.books import STOPPED, Shared
@@ -22,7 +24,7 @@ from showonce.runner.secrets import variable
 from showonce.runner.sessions import Sessions
 from showonce.runner.settings import Observer, Settings
 from showonce.runner.streaks import Streak
-from showonce.runner.traits import gathers, reads_values
+from showonce.runner.traits import fills_a_basket, gathers, reads_values
 from showonce.runner.worker import Worker
 from showonce.trace.secrecy import redact
 
@@ -43,6 +45,7 @@ class Run:
         secrets: Mapping[str, str],
         settings: Settings,
         observer: Observer,
+        keep: Keep,
     ) -> None:
         self.program = program
         self.binding = binding
@@ -55,6 +58,12 @@ class Run:
         self.pace = Pace(per_minute=settings.rate)
         self.reads = reads_values(program)
         self.gathers = gathers(program)
+        self.answers = Answers(program, ledger, observer, keep)
+        self.shares_a_session = fills_a_basket(program) or bool(program.after)
+        checks_out = fills_a_basket(program) and program.after and not settings.dry_run
+        self.basket = (
+            Basket(program, folder, plan.ids, own_session=sessions.can_restart) if checks_out else None
+        )
         self.secret_columns = program.secret_columns() & set(program.needed_columns())
         has_rows = bool(binding.sheet.columns)
         self.shared = Shared(
@@ -183,8 +192,8 @@ class Run:
             index = self._queue.popleft()
             entry_id, line = self.plan.ids[index], self.binding.sheet.lines[index]
             if self.settings.dry_run:
-                corrections = ledger.entry(entry_id).corrections if entry_id >= 0 else {}
-                return index, Entry(-1 - index, line=line, corrections=corrections)
+                kept = ledger.entry(entry_id) if entry_id >= 0 else Entry(-1)
+                return index, Entry(-1 - index, line=line, corrections=kept.corrections, answers=kept.answers)
             if entry := ledger.claim(entry_id):
                 return index, entry
             self.row_taken(index)
@@ -206,7 +215,11 @@ class Run:
         self.observer.row_ended(entry.line, entry.state, entry.note)
         if as_planned:
             self._streak.end()
-        elif self._streak.is_too_long_with(entry, self.binding.sheet.rows[index]) and self._queue:
+        elif (
+            not entry.doubts
+            and self._streak.is_too_long_with(entry, self.binding.sheet.rows[index])
+            and self._queue
+        ):
             self.halt(
                 f"The last {self._streak.length} rows ended the same way, so the rest were not tried. "
                 "Mend the cause, or run again to go on past them."

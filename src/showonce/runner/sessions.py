@@ -16,7 +16,7 @@ from showonce.errors import BadInput
 from showonce.program.model import Program
 from showonce.program.steps import any_commit
 from showonce.runner.settings import Observer, Settings
-from showonce.runner.traits import spans_requests, uses_frames
+from showonce.runner.traits import fills_a_basket, spans_requests, uses_frames
 
 if TYPE_CHECKING:
     from playwright.async_api import Page
@@ -103,7 +103,11 @@ class Sessions:
         # With one kept sign-in, the site sees them as one session, and could mix their rows.
         could_mix = self.has_kept_sign_in and any_commit(program.steps) and spans_requests(program)
         # Rows that fill one basket for the steps after them must share one session.
-        return 1 if program.after or could_mix or self._page else self._settings.workers
+        return (
+            1
+            if program.after or fills_a_basket(program) or could_mix or self._page
+            else self._settings.workers
+        )
 
     @property
     def can_restart(self) -> bool:

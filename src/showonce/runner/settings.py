@@ -4,8 +4,13 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Literal
 
+from showonce.engine.gate import Gate
+from showonce.engine.inputs import Inputs
+from showonce.engine.requests.talk import Chosen, Doubt
 from showonce.errors import Ask, BadInput, nobody
+from showonce.program.requests import Answer
 from showonce.runner.secrets import AskSecret
+from showonce.runner.store.entry import Entry
 
 DEFAULT_TIMEOUT_S = 15.0
 # Each worker is a browser session of 50 MB or more.
@@ -40,6 +45,10 @@ class Observer:
     ask_secret: AskSecret | None = None
     wait_for_person: Callable[[str], Awaitable[bool]] | None = None
     """Shows a request, and waits until the person has seen to it. False if they will not."""
+    ask_request: Callable[[int, Doubt], Awaitable[Answer | None]] | None = None
+    """Given a row's number, says what one of its requests means. None parks the row."""
+    gate: Gate | None = None
+    """Awaited before each step, and before each option that a request chooses."""
     stopping: bool = False
     """Set this to let the rows in flight finish, and start no more."""
     stop_at_once: Callable[[], None] = staticmethod(lambda: None)
@@ -48,6 +57,14 @@ class Observer:
     def started(self, *, to_do: int, earlier: int) -> None:
         """The browser is up, or none is needed. `earlier` rows were settled before this run."""
 
+    async def row_begins(self, index: int, entry: Entry, inputs: Inputs) -> None:
+        """The row's cells may still be changed, in `inputs`."""
+
+    def request_done(self, line: int, chosen: Chosen) -> None: ...
+
     def row_ended(self, line: int, state: str, note: str) -> None: ...
+
+    def told(self, line: str) -> None:
+        """Something to say at once, such as a step that a model has done."""
 
     def record_read(self) -> None: ...

@@ -1,5 +1,6 @@
 """What kind of job a program is, as far as running it goes."""
 
+from showonce.page.options.openers import INTO_BASKET
 from showonce.program import steps as s
 from showonce.program.model import NO_TARGET, Program
 
@@ -14,6 +15,13 @@ def reads_values(program: Program) -> bool:
 def gathers(program: Program) -> bool:
     """The rows only fill in a page, such as the lines of an invoice, and the steps after them save it."""
     return s.any_commit(program.after) and not s.any_commit(program.steps) and not reads_values(program)
+
+
+def fills_a_basket(program: Program) -> bool:
+    """The rows of a job with requests go into one basket, which lives in the browser's session."""
+    commits = [step for step in s.walk(program.steps) if isinstance(step, s.Aimed) and step.commits]
+    ends_there = bool(commits) and bool(s.any_commit(program.after) or INTO_BASKET.search(commits[-1].words))
+    return ends_there and program.request_column() is not None
 
 
 def sends_rows(program: Program) -> bool:

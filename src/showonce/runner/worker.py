@@ -1,6 +1,6 @@
 """One worker: a browser session that takes rows from the run's queue until there are none."""
 
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -8,6 +8,8 @@ from showonce.engine.inputs import Inputs
 from showonce.engine.interpreter import Interpreter
 from showonce.engine.job import Job, check_row
 from showonce.engine.journal import Enough
+from showonce.engine.requests.leftovers import Leftovers
+from showonce.engine.requests.talk import Chosen, Unsure
 from showonce.engine.stops import Halted, Rehearsed, Stop
 from showonce.engine.surface import SurfaceError
 from showonce.program.steps import any_commit
@@ -31,6 +33,9 @@ class Worker:
         self._desk = Desk(run.folder, list(run.secrets.values()))
         self._once = Books(run.shared, self._desk)
         self._restarts = 0
+        self._leftovers = Leftovers()
+        self._is_spoilt = False
+        """The session may hold a draft of a row that stopped, so the next row gets a new one."""
         self._held: list[Entry] = []
         self._interpreter: Interpreter
         self._job: Job
@@ -64,8 +69,9 @@ class Worker:
                 async with run.sessions.open() as session:
                     run.announce()
                     await self._work_in(session)
-                    if not self._gone:
+                    if not (self._gone or self._is_spoilt):
                         break
+                    self._restarts -= self._is_spoilt
         return None
 
     async def _work_in(self, session: Session) -> None:
@@ -78,7 +84,11 @@ class Worker:
             pace=run.pace,
             files=run.binding.files,
         )
+        self._interpreter.gate = run.observer.gate
+        self._interpreter.requests.leftovers, self._is_spoilt = self._leftovers, False
         self._job = Job(self._interpreter, run.pace, session)
+        if run.basket:
+            await run.basket.resume(session.surface.page.context)
         try:
             await self._job.open(run.inputs({}), self._once)
         except Halted as stop:
@@ -88,7 +98,7 @@ class Worker:
         run.opened.set()
         if run.gathers:
             await self._gather()
-        while not self._gone and (row := run.next_row()):
+        while not (self._gone or self._is_spoilt) and (row := run.next_row()):
             await self._row(*row)
         if not self._gone and run.after_is_due():
             await self._after()
@@ -132,14 +142,20 @@ class Worker:
     async def _row(self, index: int, entry: Entry) -> None:
         run, inputs = self._run, self._inputs(index, entry)
         self._held = [entry]
+        await run.observer.row_begins(index, entry, inputs)
         if not self._passes_check(index, entry, inputs):
             return
         spool = Spool(run.spool_path(entry.id)) if run.reads else None
         kept = None if run.settings.dry_run else entry
         books = Books(run.shared, self._desk, kept, spool, last_step=len(run.program.steps))
         try:
+            self._interpreter.requests.begin_row(run.answers.talk(entry))
             stop = await self._outcome(self._job.row(inputs, books, self._once))
-            await self._finish(index, entry, books, stop)
+            if run.basket and (stop is None or entry.state == "committing"):
+                await run.basket.add(entry, inputs, self._desk.session.surface.page.context)
+            may_leave = run.sessions.can_restart and not (run.shares_a_session or run.settings.dry_run)
+            self._is_spoilt = self._interpreter.requests.give_up() and may_leave
+            await self._finish(index, entry, books, stop, self._interpreter.requests.chosen)
         except LostRow:
             run.row_taken(index)
 
@@ -148,22 +164,32 @@ class Worker:
         run = self._run
         rows = [(index, entry, self._inputs(index, entry)) for index, entry in iter(run.next_row, None)]
         self._held = [entry for _, entry, _ in rows]
+        for row in rows:
+            await run.observer.row_begins(*row)
         fit = [row for row in rows if self._passes_check(*row)]
         kept = [] if run.settings.dry_run else [entry for _, entry, _ in fit]
         books = GatheredBooks(run.shared, self._desk, gathered=kept)
         waiting = Halted("The rows are saved together, so none is sent until each can be entered.")
         stop: Stop | None = waiting if len(fit) < len(rows) else None
+        chosen: dict[int, list[Chosen]] = {}
         for index, entry, inputs in list(fit):
-            if not stop and (stop := await self._outcome(self._job.go_on(run.program.steps, inputs, books))):
+            if stop:
+                break
+            self._interpreter.requests.begin_row(run.answers.talk(entry))
+            stop = await self._outcome(self._job.go_on(run.program.steps, inputs, books))
+            chosen[entry.id] = self._interpreter.requests.chosen
+            if stop:
                 fit.remove((index, entry, inputs))
                 await self._finish(index, entry, books, stop)
                 stop = stop if self._gone else waiting
         if fit and not stop:
             stop = await self._outcome(self._job.go_on(run.program.after, run.inputs({}), books))
         for index, entry, _ in fit:
-            await self._finish(index, entry, books, stop)
+            await self._finish(index, entry, books, stop, chosen.get(entry.id, []))
 
-    async def _finish(self, index: int, entry: Entry, books: Books, stop: Stop | None) -> None:
+    async def _finish(
+        self, index: int, entry: Entry, books: Books, stop: Stop | None, chosen: Sequence[Chosen] = ()
+    ) -> None:
         run = self._run
         state: State = books.state_after(stop)
         if stop and state != "uncertain" and self._gone:
@@ -183,6 +209,14 @@ class Worker:
         notes += [*first_few(books.shortfalls), *self._interpreter.finder.notes]
         overwritten = {name: self._desk.clean(old) for name, old in self._interpreter.overwritten.items()}
         values: dict[str, object] = {"previous": {**overwritten, **entry.values.get("previous", {})}}
+        clean = self._desk.clean
+        if chosen and state != "parked":
+            values["requests"] = [[clean(one.request), list(map(clean, one.names))] for one in chosen]
+        if isinstance(stop, Unsure):
+            values["doubts"] = [
+                [clean(one.request), clean(one.reason), [clean(c.name) for c in one.candidates], one.memo]
+                for one in stop.doubts
+            ]
         if books.spool:
             values["records"] = books.spool.close(finished=state == "done")
         pictured = state not in ("done", "pending")
@@ -216,7 +250,10 @@ class Worker:
         if books.resume:
             stop = Halted("They were partly sent earlier. Finish them by hand, then use showonce review.")
         else:
+            self._interpreter.requests.basket = run.basket.items(self._ledger) if run.basket else None
             stop = await self._outcome(self._job.finish(run.inputs({}), books, self._once))
         await books.ended(stop)
+        if run.basket and stop is None:
+            run.basket.checked_out()
         if stop and not isinstance(stop, Rehearsed):
             run.halt(f"The steps after the rows were not done. {self._explained(stop)}")

@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal
 
+from showonce.engine.requests.talk import Candidate, Doubt
+from showonce.program.requests import Answer
+
 State = Literal["pending", "running", "committing", "done", "failed", "parked", "uncertain", "skipped"]
 
 CUT_OFF = "The run ended while this row was being sent. Check whether the site has it."
@@ -32,4 +35,12 @@ class Entry:
     screenshot: str | None = None
     corrections: dict[str, str] = field(default_factory=dict)
     """Cells corrected in review, to be used in place of the sheet's."""
+    answers: dict[str, Answer] = field(default_factory=dict)
+    """What a person has said that this row's requests mean, by their wording."""
     updated: datetime = field(default_factory=lambda: datetime.now(UTC))
+
+    @property
+    def doubts(self) -> list[Doubt]:
+        """The requests for which the row is parked, each with its likeliest options."""
+        kept = self.values.get("doubts", []) if self.state == "parked" else []
+        return [Doubt(request, why, tuple(map(Candidate, names)), memo) for request, why, names, memo in kept]

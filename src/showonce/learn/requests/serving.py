@@ -1,0 +1,152 @@
+"""Which moves served which request, and which belong to every row.
+
+1. A move serves the request that surely means its option, or whose words it typed.
+2. A request that is left takes the likeliest move that is left, unless a cell explains that move.
+3. A move that is still left goes with a request that it is close to, or whose option it brought into view.
+   Any other belongs to every row.
+"""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+
+from showonce.engine.requests import reading
+from showonce.engine.requests.wants import Fit, Want, name_of
+from showonce.learn.moves import Move
+from showonce.learn.requests.deeds import deeds_of, is_in_a_calendar, only_opens, options_at
+from showonce.meaning.model import similarities
+from showonce.page.options import Option, options_of
+from showonce.trace.requests import EVERY_ROW
+from showonce.values.dates import date_readings
+from showonce.values.sameness import bare
+
+# Cosines between a request and the option of a move. The teacher did something for each request, so the
+# first can be low. The second lets one request have a further option, and the third one of the same group.
+_LIKELY, _CLOSE, _CLOSE_IN_A_GROUP = 0.05, 0.45, 0.15
+_CONSENT = re.compile(r"\b(?:i (?:agree|accept|confirm|am|have)|terms|conditions|consent|privacy)\b", re.I)
+_SHORTEST_TELLING_TEXT = 3
+
+
+@dataclass
+class Served:
+    request: str
+    moves: list[Move] = field(default_factory=list)
+    names: list[str] = field(default_factory=list)
+    """Those of the options, as an answer would give them."""
+    met: bool = False
+    """A move served it, or the page was as it wanted already."""
+    in_memo: bool = False
+
+
+def offered_on(moves: Sequence[Move], *, with_the_last: bool = True) -> list[Option]:
+    """The options of all the pages, each as it was when first seen. The last is the one that they led to."""
+    options: dict[object, Option] = {}
+    for move in moves:
+        later = options_of(move.last.after) if with_the_last and move.last.after and move is moves[-1] else []
+        for option in (*(want.option for want in deeds_of(move)), *options_at(move), *later):
+            options.setdefault(option.key, option)
+    return list(options.values())
+
+
+class Attribution:
+    def __init__(
+        self, requests: Sequence[str], moves: Sequence[Move], from_row: Callable[[Move], bool], today: date
+    ) -> None:
+        self.served = [Served(request) for request in requests]
+        self.deeds = {move: wants for move in moves if (wants := deeds_of(move))}
+        self.unlocks: dict[Move, Move] = {}
+        """By a served move, the choice that brought its option into view."""
+        self._moves = moves
+        self._from_row = from_row
+        self._options = offered_on(moves)
+        self._fits = [reading.fit(request, self._options, today) for request in requests]
+        self._free = list(self.deeds)
+
+    def _give(self, move: Move, *served: Served) -> None:
+        if move in self._free:
+            self._free.remove(move)
+        for one in served:
+            one.moves.append(move)
+            one.met = True
+
+    def _did(self, move: Move, one: Served, fit: Fit) -> bool:
+        deed = self.deeds[move][0]
+        if deed.option.kind in ("text", "memo"):
+            typed, said = bare(move.value), bare(one.request)
+            is_part = len(typed) >= _SHORTEST_TELLING_TEXT and typed in said and not self._from_row(move)
+            one.in_memo |= (bool(said) and said in typed) or (is_part and deed.option.kind == "memo")
+            return is_part or (bool(said) and said in typed)
+        if deed.option.kind == "date":
+            days = {moment.date() for moment in date_readings(move.value).values()}
+            asked = [w.value for w in (*fit.wants, *fit.candidates) if w.option.kind == "date"]
+            return bool(asked) and (is_in_a_calendar(move) or not days or not days.isdisjoint(asked))
+        keys = {want.option.key for want in self.deeds[move]}
+        is_a_cell = len(move.value) > _SHORTEST_TELLING_TEXT and self._from_row(move)
+        return any(want.option.key in keys for want in fit.wants) and not is_a_cell
+
+    def as_told(self, told: Mapping[int, int]) -> None:
+        for move in [move for move in self._free if move.id in told]:
+            index = told[move.id]
+            self._give(move, *([] if index == EVERY_ROW else self.served[index : index + 1]))
+
+    def the_sure(self) -> None:
+        for move in list(self._free):
+            if own := [
+                one for one, fit in zip(self.served, self._fits, strict=True) if self._did(move, one, fit)
+            ]:
+                self._give(move, *own)
+        for one, fit in zip(self.served, self._fits, strict=True):
+            if not one.moves and fit.wants and all(want.is_met for want in fit.wants):
+                one.met, one.names = True, [name_of(want, self._options) for want in fit.wants]
+
+    def _may_serve(self, move: Move) -> bool:
+        option = self.deeds[move][0].option
+        leads_on = move.verb == "click" and (move.loads_page or only_opens(move) or self._reveals(move))
+        is_last_commit = move.commits and not any(
+            later.commits and later.id > move.id for later in self._moves
+        )
+        obliged = _CONSENT.search(option.label) or (move.verb == "check" and "required" in move.element.attrs)
+        is_plain_button = option.kind == "button" and option not in options_of(move.snapshot)
+        return not (leads_on or obliged or self._from_row(move) or (is_last_commit and is_plain_button))
+
+    def _reveals(self, move: Move) -> list[Move]:
+        """The served moves on the same page whose options could not be seen before this one."""
+        after = move.last.after
+        if after is None or move.loads_page:
+            return []
+        new = {o.key for o in options_of(after) if o.shown} - {o.key for o in options_of(move.snapshot)}
+        later = (other for one in self.served for other in one.moves if other.id > move.id)
+        return [other for other in later if self.deeds[other][0].option.key in new]
+
+    def _closeness(self, one: Served, move: Move) -> float:
+        want = self.deeds[move][0]
+        texts = [want.option.label, f"{want.option.group} {want.option.label}"]
+        return max(similarities(one.request, [*texts, *([move.value] if move.verb == "fill" else [])]))
+
+    def the_likely(self) -> None:
+        free = list(filter(self._may_serve, self._free))
+        for move in free:
+            if revealed := self._reveals(move):
+                self.unlocks |= dict.fromkeys(revealed, move)
+                self._give(move, *(one for one in self.served if set(one.moves) & set(revealed)))
+        free = [move for move in free if move in self._free]
+        scores = [(self._closeness(one, move), one, move) for one in self.served for move in free]
+        scores.sort(key=lambda score: -score[0])
+        for score, one, move in scores:
+            is_typed = self.deeds[move][0].option.kind == "text"
+            if not one.met and move in self._free and score >= (_CLOSE if is_typed else _LIKELY):
+                self._give(move, one)
+                one.in_memo = self.deeds[move][0].option.kind == "memo"
+        exact = [one for one, fit in zip(self.served, self._fits, strict=True) if fit.exact]
+        for score, one, move in scores:
+            group = self.deeds[move][0].option.group
+            beside = any(self.deeds[other][0].option.group == group for other in one.moves)
+            if move in self._free and one not in exact and score >= (_CLOSE_IN_A_GROUP if beside else _CLOSE):
+                self._give(move, one)
+
+    def name_options(self) -> None:
+        for one in self.served:
+            one.moves.sort(key=lambda move: move.id)
+            deeds: list[Want] = [want for move in one.moves for want in self.deeds[move]]
+            one.names = list(dict.fromkeys(name_of(want, self._options) for want in deeds)) or one.names
