@@ -4,23 +4,32 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from showonce.agent.models import Model
+    from showonce.api.asking import Answer, ask
+    from showonce.api.doing import do
     from showonce.api.programs import Program, load
-    from showonce.api.reviewing import settle, unsettled
+    from showonce.api.reviewing import answer, settle, unsettled
     from showonce.api.running import run
     from showonce.api.teaching import Demonstration, teach
     from showonce.documents.reading import read_rows
     from showonce.errors import BadInput, ShowonceError
     from showonce.runner.results import Result
+    from showonce.runner.settings import Observer
 
 __all__ = [
-    "BadInput", "Demonstration", "Program", "Result", "ShowonceError", "load", "read_rows", "run",
-    "settle", "teach", "unsettled",
+    "Observer", "answer",
+    "Answer", "BadInput", "Demonstration", "Model", "Program", "Result", "ShowonceError", "ask", "do", "load",
+    "read_rows", "run", "settle", "teach", "unsettled",
 ]  # fmt: skip
 
 # Imported on first use, so that `showonce --help` does not wait for a browser library.
 _HOMES = {
+    "agent.models": ("Model",),
+    "api.asking": ("Answer", "ask"),
+    "api.doing": ("do",),
     "api.programs": ("Program", "load"),
-    "api.reviewing": ("settle", "unsettled"),
+    "runner.settings": ("Observer",),
+    "api.reviewing": ("answer", "settle", "unsettled"),
     "api.running": ("run",),
     "api.teaching": ("Demonstration", "teach"),
     "documents.reading": ("read_rows",),

@@ -11,12 +11,15 @@ from showonce.api.shown_rows import ShownRows
 from showonce.browser.logins import keep_login
 from showonce.browser.recorder import Recorder
 from showonce.errors import BadInput
+from showonce.learn.instructed import learn_instructions
 from showonce.learn.learning import Learned, learn
 from showonce.learn.lesson import Lesson
+from showonce.learn.questions import unused_parameters
 from showonce.learn.taught import taught_items
 from showonce.page.records import read
 from showonce.program import steps as s
 from showonce.program.model import Program as Definition
+from showonce.program.rules import TOTALS
 from showonce.runner.folder import Folder
 from showonce.runner.ledger import Entry
 from showonce.trace import trace as traces
@@ -44,6 +47,11 @@ def _after_last_commit(lesson: Lesson) -> list[s.Step] | None:
 def _awaits_sign(lesson: Lesson) -> bool:
     later = _after_last_commit(lesson)
     return later is not None and not any(isinstance(step, s.Expect) for step in later)
+
+
+def _may_save_by_itself(lesson: Lesson) -> bool:
+    """A page that saves as you type does so after a pause."""
+    return lesson.row_index is not None and any(isinstance(x, s.Entering) for x in lesson.steps["steps"][-1:])
 
 
 def _ends_in_success(lesson: Lesson) -> bool:
@@ -95,7 +103,9 @@ class Demonstration:
 
     @property
     def row(self) -> dict[str, str]:
-        """The row to show now. Empty for a job without rows."""
+        """The row to show now, or a question's example. Empty for a job without rows."""
+        if self.trace.question:
+            return dict(self.trace.question.example)
         return self.rows.sheet.row(self.rows.offered[-1]) if self.rows.sheet else {}
 
     def show_row(self, index: int) -> None:
@@ -108,6 +118,8 @@ class Demonstration:
         """What has been understood so far. It works on a copy of the trace, so a thread may call it."""
         trace = replace(self.trace, events=list(self.trace.events))
         base = self.base.definition if self.base else None
+        if trace.instruction:
+            return learn_instructions(trace, base=base, earlier=self._earlier)
         return learn(trace, self.rows.table, offered=self.rows.offered, base=base, earlier=self._earlier)
 
     def learned_so_far(self) -> tuple[Learned, str]:
@@ -131,7 +143,8 @@ class Demonstration:
         """What is understood once the site has answered. Raises `BadInput` if it refused the row."""
         await self.recorder.rest()
         learned = self.learned()
-        if _awaits_sign(learned.lessons[-1]) and await self.recorder.wait_for_news(_SLOWEST_MESSAGE_S):
+        unfinished = _awaits_sign(learned.lessons[-1]) or _may_save_by_itself(learned.lessons[-1])
+        if unfinished and await self.recorder.wait_for_news(_SLOWEST_MESSAGE_S):
             await self.recorder.rest()
             learned = self.learned()
         if refusal := learned.lessons[-1].refusal:
@@ -171,15 +184,25 @@ class Demonstration:
         self.recorder.add(Event("end_rows"))
 
     async def pick(
-        self, locator: "Locator", name: str, attribute: str | None = None, every: bool = False
+        self,
+        locator: "Locator",
+        name: str,
+        attribute: str | None = None,
+        every: bool = False,
+        *,
+        total: str | None = None,
     ) -> str:
         """Read a value, and return it. `every` reads it from each record of the list that it lies in.
+
+        For a question, `total` gives the "count", "sum" or "average" of the records that fit.
 
         >>> await demo.pick(demo.page.get_by_role("link").first, "Link", attribute="href", every=True)
         """
         if not name.strip():
             raise BadInput("A picked value needs a name, which becomes its column in the results.")
-        event = await self.recorder.pick(locator, Picking(name.strip(), attribute, every))
+        if total is not None and (total not in TOTALS or self.trace.question is None):
+            raise BadInput(f"A total belongs to a question, and is one of: {', '.join(TOTALS)}.")
+        event = await self.recorder.pick(locator, Picking(name.strip(), attribute, every, total=total))
         node = event.snapshot.get(event.node) if event.snapshot else None
         if node is None:
             raise BadInput(f'What was picked as "{name}" is not a part of the page that can be read.')
@@ -201,6 +224,8 @@ class Demonstration:
                 raise BadInput(
                     "Nothing was shown that could be repeated. Do the job once in the browser, then finish."
                 )
+            if fault := unused_parameters(learned.program):
+                raise BadInput(fault)
             if learned.program.login:
                 await keep_login(self.page.context, learned.program.login)
             await self.recorder.stop()

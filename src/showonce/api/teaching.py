@@ -1,7 +1,7 @@
 """`teach`: record a demonstration and learn a program from it."""
 
 import re
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +16,8 @@ from showonce.browser.recorder import Recorder
 from showonce.documents.reading import read_rows
 from showonce.documents.sheet import Sheet
 from showonce.errors import BadInput
+from showonce.learn.instructed import to_teach
+from showonce.learn.questions import asked
 from showonce.runner.ledger import Entry
 from showonce.trace.trace import Trace
 
@@ -61,16 +63,28 @@ async def teach(
     url: str | None = None,
     *,
     rows: Rows | None = None,
+    question: str | None = None,
+    example: Mapping[str, str] | None = None,
+    when: str | None = None,
+    requests: str | None = None,
     headless: bool = False,
     page: "Page | None" = None,
     extend: Program | str | Path | None = None,
     entry: Entry | None = None,
     replacing: Program | None = None,
+    person: bool = False,
+    instruction: str | None = None,
 ) -> AsyncIterator[Demonstration]:
     """Record what is done in a browser at `url`, or in the caller's Playwright `page` as it stands.
 
+    `requests` names the column that holds free-text requests.
     `extend` makes this one more demonstration for that program, and `entry` shows one of its `unsettled`
-    rows. The rows that the program `replacing` has done are not offered.
+    rows. The rows that the program `replacing` has done are not offered. `person` says that
+    somebody sits at your `page`, and answers its dialogs. With `instruction`, the
+    demonstration carries out that sentence, whose values become the program's parameters.
+
+    `question` has its parameters in braces, and `example` gives the values that are shown. With `extend`,
+    `when` names the parameter whose value needs other steps.
 
     >>> async with showonce.teach(url, rows="people.csv", headless=True) as demo:
     ...     await demo.page.get_by_label("Name").fill(demo.row["Name"])
@@ -83,12 +97,17 @@ async def teach(
         raise BadInput("Give the address at which the job begins.")
     shown = ShownRows(_sheet(rows, base, entry), base.definition if base else None)
     trace = Trace(url, signed_in_by_hand=page is None and url is not None and login_path(url).exists())
+    trace.instruction = to_teach(instruction, base.definition if base else None, has_rows=bool(shown.sheet))
+    trace.question = asked(question, example, base.definition if base else None, when)
+    if trace.question and rows is not None:
+        raise BadInput("A question is shown for one `example`. Give the sheet of values to `run`.")
+    trace.corrections.requests.column = await shown.take_requests(requests)
     if shown.sheet:
         for earlier in filter(None, (replacing, base) if entry is None else ()):
             shown.recall(earlier)
         shown.offered.append(shown.best())
         trace.rows.append(shown.table.row(shown.offered[0]))
-    person = page is None and not headless
+    person |= page is None and not headless
     async with AsyncExitStack() as stack:
         if page is None:
             browser = await (await stack.enter_async_context(browsers(headless=headless))).get()

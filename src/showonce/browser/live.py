@@ -36,6 +36,9 @@ class LiveSurface(Tabs):
             world.document = document["id"]
         return Snapshot([document for _, document in replies])
 
+    async def stamp(self) -> str:
+        return " ".join(stamp for _, stamp in await self._call_all("stamp"))
+
     async def glance(self, *, thorough: bool = False, containing: str = "", mark: bool = False) -> Glance:
         options = {"thorough": thorough, "containing": containing, "mark": mark}
         top, *frames = (Glance(**reply) for _, reply in await self._call_all("glance", options))
@@ -121,6 +124,9 @@ class LiveSurface(Tabs):
         point = await self._in_tab(aimed)
         await self._call_all("unguard")
         return point
+
+    async def highlight(self, node_ids: Sequence[int]) -> None:
+        await self._call_all("spotlight", {"nodes": list(node_ids), "reveal": True})
 
     async def hover(self, aimed: Report) -> None:
         with self._translated():

@@ -2,7 +2,9 @@
 
 import click
 
+from showonce.cli.ask import ask
 from showonce.cli.demo import demo
+from showonce.cli.do import do
 from showonce.cli.explain import explain
 from showonce.cli.login import login
 from showonce.cli.review import review
@@ -35,7 +37,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[demo, teach, run, review, explain, login],
+    commands=[demo, teach, run, ask, do, review, explain, login],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="showonce")

@@ -13,6 +13,12 @@ program_argument = click.argument("program", type=FILE, metavar="PROGRAM.yaml")
 _INCLUDE_OR_SKIP = click.Choice(["include", "skip"])
 
 
+def pairs(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    if wrong := [text for text in given if "=" not in text]:
+        raise click.BadParameter(f'"{wrong[0]}" is not of the form NAME=VALUE.')
+    return {name.strip(): value for name, _, value in (text.partition("=") for text in given)}
+
+
 def sheet_options(command: Command) -> Command:
     """`--rows` and the answers to what reading it may ask. Their names are the keywords of `read_rows`."""
     options = (

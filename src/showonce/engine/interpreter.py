@@ -5,9 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from showonce.engine.actions import Actions, Send
+from showonce.engine.choosing import Chooser
 from showonce.engine.entries import Entry
 from showonce.engine.finder import Finder
 from showonce.engine.form import Form
+from showonce.engine.gate import Gate, Upcoming
 from showonce.engine.inputs import Inputs
 from showonce.engine.journal import Journal
 from showonce.engine.lookups import Lookups
@@ -15,6 +17,8 @@ from showonce.engine.loops import Loops
 from showonce.engine.outcome import Judge
 from showonce.engine.patience import Pace
 from showonce.engine.picks import read_picks
+from showonce.engine.requests.fulfilling import Fulfilling
+from showonce.engine.several import Several
 from showonce.engine.stops import Failed, Parked, Stop
 from showonce.engine.surface import Surface, SurfaceError
 from showonce.engine.turn import Turn
@@ -47,6 +51,8 @@ class Interpreter:
         self.actions = Actions(self.finder, self.form, self.judge, pace)
         self.lookups = Lookups(program, self.finder)
         self._loops = Loops(self)
+        self.requests = Fulfilling(self)
+        self.chooser = Chooser(self, self._loops)
         self.overwritten: dict[str, str] = {}
         """What the fields of an opened record held before this row changed them."""
         self._opened_record = False
@@ -54,6 +60,8 @@ class Interpreter:
         """The columns that have said what to click in this row."""
         self.view: Snapshot | None = None
         """The last snapshot, for as long as no step has acted."""
+        self.gate: Gate | None = None
+        """Awaited before each step. With one, fields are filled one at a time."""
         self._turn: Turn
         self.top: Sequence[s.Step] = ()
 
@@ -62,8 +70,11 @@ class Interpreter:
         self.overwritten, self._opened_record, self.view, self.top = {}, False, None, steps
         self.finder.before_click = None
         self._named.clear()
+        self.chooser.begin_row()
         turn = Turn(inputs, journal, journal.emit)
+        self.requests.begin(steps, turn)
         await self.block(steps, turn, first=first)
+        self.requests.end()
         if self.form.held:
             await self.form.read_back()
         turn.end()
@@ -75,6 +86,8 @@ class Interpreter:
             self._turn = turn
             self.finder.item = turn.item or (lambda snapshot: None)
             try:
+                if self.gate:
+                    await self.gate(Upcoming(step, turn, self))
                 index += await self._steps_from(steps, index, turn)
             except SurfaceError as error:
                 stop = Failed(str(error))
@@ -88,21 +101,27 @@ class Interpreter:
         """Do the step at the index, with those after it that can go in one exchange. Return how many."""
         step = steps[index]
         alike = [step]
-        for later in steps[index + 1 :]:
+        for later in steps[index + 1 :] if _is_pick(step) or not self.gate else ():
             if not any(all(map(test, (step, later))) for test in (_is_plain_entry, _is_pick)):
                 break
             alike.append(later)
         if isinstance(step, s.Pick):
             picks = [one for one in alike if isinstance(one, s.Pick)]
-            values, self.view = await read_picks(self.program, self.finder, picks, self.view, turn.item)
+            naming = self.chooser.naming(turn)
+            values, self.view = await read_picks(
+                self.program, self.finder, picks, self.view, turn.item, naming
+            )
             turn.picked |= values
             turn.inputs.values |= values
             return len(alike)
         view, self.view = self.view, None
+        turn = await self.chooser.spelled(alike, turn)
         self.actions.may_not_exist = any(isinstance(later, s.If) for later in steps[index + 1 : index + 2])
         match step:
             case s.Entering() if not step.commits:
                 await self._enter([one for one in alike if isinstance(one, s.Entering)], turn)
+            case s.Click() if step.nth or step.take or step.until:
+                return await Several(self, step, steps[index + 1 :], turn).run()
             case s.Aimed():
                 after = steps[index + 1] if index + 1 < len(steps) else None
                 following = index + (2 if isinstance(after, s.Expect) else 1)
@@ -138,9 +157,11 @@ class Interpreter:
                     raise Parked("No demonstration covers a row like this. Show it with: teach --extend.")
                 await self.block(chosen, turn)
             case s.ForEach():
-                await self._loops.for_each(
+                await (self.chooser if step.rule else self._loops).for_each(
                     step, turn, view, picks_follow=any(map(_is_pick, steps[index + 1 :]))
                 )
+            case s.ForEachRequest() | s.MatchMeaning() | s.VerifyBasket():
+                await self.requests.do(step, turn, steps[index + 1 :])
             case s.ForEachOf():
                 await self._loops.for_each_of(step, turn)
         return len(alike)
@@ -209,9 +230,11 @@ class Interpreter:
                 "of": len(block),
                 "url": self.surface.url,
                 "picked": turn.picked,
+                **self.requests.saved(),
             }
 
         if step.commits:
+            await self.requests.before_commit(step)
             await self.actions.commit(prepare, expect, inputs, turn.journal, resume)
         else:
             await self.actions.do(prepare, loads=target.loads)

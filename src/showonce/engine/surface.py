@@ -98,6 +98,9 @@ class Surface(Protocol):
 
     async def snapshot(self) -> Snapshot: ...
 
+    async def stamp(self) -> str:
+        """The same text for as long as the page does not change."""
+
     async def glance(self, *, thorough: bool = False, containing: str = "", mark: bool = False) -> Glance: ...
 
     async def operate(self, ops: Sequence[Op], *, leave: bool = False, mark: bool = False) -> list[Report]:
@@ -107,6 +110,9 @@ class Surface(Protocol):
         """Click the points that `operate` just gave. False if the page moved and a click was withheld."""
 
     async def hover(self, aimed: Report) -> None: ...
+
+    async def highlight(self, node_ids: Sequence[int]) -> None:
+        """Mark these elements for a person who is watching, and no others."""
 
     async def drag(self, source: Report, destination: Callable[[], Awaitable[Report]]) -> None: ...
 

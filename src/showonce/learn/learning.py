@@ -14,6 +14,8 @@ from showonce.learn.blending import blend
 from showonce.learn.book import Book
 from showonce.learn.lesson import PHASES, Lesson, Phase, left_alone
 from showonce.learn.passes import Passes
+from showonce.learn.questions import question_of, refine
+from showonce.learn.requests.work import kept_by
 from showonce.learn.signs import link_glances
 from showonce.learn.table import Table
 from showonce.learn.understanding import Learner
@@ -106,11 +108,13 @@ def _columns(program: Program, lessons: Sequence[Lesson], table: Table, base: Pr
     return Columns(unused=unused, not_shown=never, left_alone=alone, dates=dates, decimals=decimals)
 
 
-def _referenced(steps: Sequence[s.Step], book: Book) -> Iterator[str]:
+def referenced(steps: Sequence[s.Step], book: Book) -> Iterator[str]:
     for step in s.walk(steps):
         if isinstance(step, s.Aimed | s.Pick):
             yield step.key
-            yield from _referenced(book.targets[step.key].steps, book) if step.key in book.targets else ()
+            yield from referenced(book.targets[step.key].steps, book) if step.key in book.targets else ()
+        elif isinstance(step, s.RequestStep):
+            yield step.key
         elif isinstance(step, s.Verify) and step.field:
             yield step.field
 
@@ -143,7 +147,9 @@ def learn(
         if not lesson.steps["steps"]:
             continue
         passes = Passes(book, table, known, lesson, extending=base is not None and lesson is lessons[0])
-        if steps["steps"]:
+        if steps["steps"] and trace.question:
+            steps["steps"] = refine(steps["steps"], lesson, base)
+        elif steps["steps"]:
             if (
                 base is None
                 and len(known) == 1
@@ -162,9 +168,11 @@ def learn(
     start = base.start if base else trace.start
     content: dict[str, Any] = {
         "showonce": FORMAT,
+        "question": question_of(trace.question, lessons, base),
         "start": start,
+        "requests": kept_by(trace, lessons, base),
         "login": (base and base.login) or (start if by_hand else None),
-        "targets": {key: book.targets[key] for key in _referenced(every, book) if key in book.targets},
+        "targets": {key: book.targets[key] for key in referenced(every, book) if key in book.targets},
         "lists": {
             step.for_each: book.lists[step.for_each] for step in s.walk(every) if isinstance(step, s.ForEach)
         },

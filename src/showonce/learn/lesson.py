@@ -2,15 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from showonce.engine.inputs import Inputs
 from showonce.learn.explanations import Explanation
 from showonce.learn.loops import Part
 from showonce.learn.moves import Move
+from showonce.learn.requests.serving import Served
 from showonce.learn.table import Table
 from showonce.program import steps as s
 from showonce.values.truth import as_yes_no
+
+if TYPE_CHECKING:
+    from showonce.learn.questions.reasoning import Reasoning
 
 Phase = Literal["sign_in", "dismiss", "before", "steps", "after"]
 PHASES: tuple[Phase, ...] = ("sign_in", "dismiss", "before", "steps", "after")
@@ -28,6 +32,10 @@ class Lesson:
     ways: dict[Move, list[Explanation]] = field(default_factory=dict)
     believed: dict[Move, list[Explanation]] = field(default_factory=dict)
     codes: list[Move] = field(default_factory=list)
+    reasoning: "Reasoning | None" = None
+    """For a question: its parameters and rival rules."""
+    served: list[Served] = field(default_factory=list)
+    """The row's requests, each with the moves that served it."""
     refusal: str = ""
     """What the site said against the last commit, if it did not take it."""
     untouched_boxes: set[bool] = field(default_factory=set)

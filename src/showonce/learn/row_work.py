@@ -59,11 +59,12 @@ class RowWork:
         believed = (way for ways in self._lesson.believed.values() for way in ways)
         return {column for way in believed for column in way.columns} | {one.column for one in self._repeats}
 
-    def steps(self, book: Book) -> list[s.Step]:
+    def steps(self, book: Book, *, parts: list[Part] | None = None) -> list[s.Step]:
+        """`parts` are the moves, if they have been folded already."""
         lesson, probe = self._lesson, self._aimer(self._cells)
         clicks = (move for move in lesson.moves if self._cells and move.verb in ("click", "check"))
         named = {move for move in clicks if any(slots(text or "") for text in probe.aim(move)[:2])}
-        lesson.parts = _without_way_back(
+        lesson.parts = parts or _without_way_back(
             Folder(lesson.moves, named_by_row=named, has_rows=bool(self._cells)).fold()
         )
         plain = [part for part in lesson.parts if isinstance(part, Move)]

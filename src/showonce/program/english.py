@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from showonce.program import steps as s
 from showonce.program.model import Program
+from showonce.program.requests import OPTION
+from showonce.program.rules import chosen_words, read_words
 from showonce.program.template import TODAY, Filter, Slot, parse
 
 _STYLES = {
@@ -45,6 +47,8 @@ def value(template: str | s.Secret) -> str:
 
 def words(template: str) -> str:
     """The name of a target."""
+    if template == str(Slot(OPTION)):
+        return OPTION
     parts = parse(template)
     if any(isinstance(part, Slot) for part in parts):
         return f"the one named by {value(template)}"
@@ -65,6 +69,14 @@ def _entered(step: s.Entering) -> str:
     if step.codes:
         text += " (" + ", ".join(f"{code} is {meant}" for code, meant in step.codes.items()) + ")"
     return text + (", asking where they differ" if step.rivals else "")
+
+
+def _which(step: s.Click) -> str:
+    if step.until:
+        return f" until {condition(step.until)}"
+    if step.take:
+        return ", each that fits" if step.take == "all" else f", as many as {value(step.take)} says"
+    return f", the one at the place {value(step.nth)}" if step.nth else ""
 
 
 def _aimed(step: s.Aimed) -> str:
@@ -90,6 +102,8 @@ def _aimed(step: s.Aimed) -> str:
             )
         case _:
             text = f"Click {name}"
+    if isinstance(step, s.Click):
+        text += _which(step)
     for dialog in step.dialogs:
         answer = value(dialog.text) if dialog.text else "OK" if dialog.answer == "ok" else "Cancel"
         text += f', and answer {answer} to "{dialog.says}"'
@@ -121,16 +135,29 @@ def sentence(step: s.Step) -> str:
         case s.Leave():
             return "Go back" if step.leave == "page" else "Close the tab"
         case s.Pick():
-            return f"Read {step.pick}" + (f" (its {step.attribute})" if step.attribute else "")
+            return read_words(step.pick, step.field, step.total) + (
+                f" (its {step.attribute})" if step.attribute else ""
+            )
         case s.Expect():
             return f"Expect {expectation(step.expect)}"
         case s.Verify():
             return f"Check that {step.field or 'the page'} shows {value(step.verify)}"
         case s.If():
             return f"If {condition(step.condition)}:"
+        case s.ForEach() if step.rule:
+            return f"Take {chosen_words(step.rule)}{', from all pages' * (step.pages == 'all')}:"
         case s.ForEach():
             kept = f" whose {step.where.field} is {value(step.where.equals)}" if step.where else ""
             return f"For each of the {step.for_each}{kept}{', on every page' * (step.pages == 'all')}:"
+        case s.ForEachRequest():
+            return f"Choose what each request in {step.for_each_request} means on this page"
+        case s.MatchMeaning():
+            return f"Find what {step.match_meaning} means among the page's {step.section or 'names'}"
+        case s.VerifyBasket():
+            return (
+                f"Check that the basket has each row's {value(step.verify_basket)}"
+                + " and no more" * step.only
+            )
         case s.ForEachOf():
             return f"For each element of {step.for_each_of}:"
 
@@ -139,6 +166,8 @@ def outline(steps: Sequence[s.Step], depth: int = 0) -> Iterator[tuple[int, str]
     """Each line, with how deep it is nested."""
     for step in steps:
         yield depth, sentence(step)
+        for way in step.known if isinstance(step, s.ForEachRequest) else ():
+            yield depth + 1, f"As for {way.like}: {'; '.join(map(sentence, way.steps))}"
         if isinstance(step, s.ForEachOf) and step.between:
             yield depth + 1, "From the second on:"
             yield from outline(step.between, depth + 2)
@@ -156,6 +185,11 @@ def outline(steps: Sequence[s.Step], depth: int = 0) -> Iterator[tuple[int, str]
 def explain(program: Program) -> str:
     needed = program.needed_columns()
     lines = [f"Start at {program.start}" if program.start else "Start on the page that is given."]
+    for wording in program.instructions:
+        sets = "".join(f" ({name} is {cell})" for name, cell in wording.sets.items())
+        lines.append(f"Carries out: {wording.says}{sets}")
+    if program.question:
+        lines.insert(0, f"Answers: {program.question.asks}")
     if program.login:
         lines.append(f"Use the sign-in kept by: showonce login {program.login}")
     parts: dict[str, Sequence[s.Step]] = {
@@ -173,6 +207,8 @@ def explain(program: Program) -> str:
                 lines.append(f"{f'{number}.' if index == 0 else '':>5} {'   ' * depth}{text}")
     notes = {
         "Columns used": needed,
+        "Kept wordings": [f'"{said}" {meant}' for said, meant in program.requests.wordings.items()],
+        "Requests that fit no option": ["go into the memo box"] * program.requests.memo,
         "Columns not used": program.columns.unused,
         "Columns never shown, so a row that fills one is parked": [
             *program.columns.not_shown,

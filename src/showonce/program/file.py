@@ -28,8 +28,8 @@ Place = tuple[str | int, ...]
 
 _PLAIN = re.compile(r"[^\W\d_][\w ./()-]*(?<! )")
 _NOT_TEXT_IN_YAML = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"}
-_STEP_KEYS_FIRST = (*VERBS, "at", "to", "in", "with", "or", "codes", "where", "pages")
-_BLOCKS = {"steps", "between", "then", "else"}
+_STEP_KEYS_FIRST = (*VERBS, "at", "to", "in", "with", "or", "codes", "where", "rule", "pages")
+_BLOCKS = {"known", "offers", "steps", "between", "then", "else"}
 _MODELS: tuple[type[Part], ...] = (*KINDS, Program, Target)
 
 
@@ -158,6 +158,14 @@ def dumps(program: Program) -> str:
         text += "\n# How showonce finds each thing on the page. You rarely need to change what follows.\n"
         text += _text({key: _styled(entries) for key, entries in apart.items()})
     return text
+
+
+def with_part(text: str, key: str, part: Part) -> str:
+    """The text with one of its top keys replaced, or added before the steps. Comments and layout stay."""
+    document = _yaml().load(text)
+    styled = _styled(part.model_dump(mode="json", by_alias=True, exclude_defaults=True))
+    document.insert(list(document).index(key if key in document else "steps"), key, styled)
+    return _text(document)
 
 
 def amend(text: str, place: Sequence[str | int], step: Entering) -> str:

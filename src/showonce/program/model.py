@@ -6,7 +6,21 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from showonce.program.base import Part
-from showonce.program.steps import Aimed, Click, Entering, ForEach, ForEachOf, Pick, Secret, Step, walk
+from showonce.program.instructions import Instruction
+from showonce.program.question import Question
+from showonce.program.requests import OPTION, REQUEST, Requests
+from showonce.program.steps import (
+    Aimed,
+    Click,
+    Entering,
+    ForEach,
+    ForEachOf,
+    ForEachRequest,
+    Pick,
+    Secret,
+    Step,
+    walk,
+)
 from showonce.program.targets import Listing, Target
 from showonce.program.template import CHOICE, TODAY, Slot, slots
 from showonce.values.conventions import DateOrder, DecimalMark
@@ -30,6 +44,9 @@ class Columns(Part):
 
 class Program(Part):
     showonce: int
+    instructions: list[Instruction] = Field(default_factory=list)
+    """The sentences that it carries out."""
+    question: Question | None = None
     start: str | None = None
     login: str | None = None
     """The address for which `showonce login` keeps a sign-in that a person has to make."""
@@ -39,6 +56,7 @@ class Program(Part):
     before: list[Step] = Field(default_factory=list)
     steps: list[Step] = Field(min_length=1)
     after: list[Step] = Field(default_factory=list)
+    requests: Requests = Field(default_factory=Requests)
     columns: Columns = Field(default_factory=Columns)
     lists: dict[str, Listing] = Field(default_factory=dict)
     targets: dict[str, Target] = Field(default_factory=dict)
@@ -53,6 +71,8 @@ class Program(Part):
             if isinstance(step, ForEach):
                 if step.for_each not in self.lists:
                     raise ValueError(f'the list "{step.for_each}" is not under `lists`')
+                if step.where and step.rule:
+                    raise ValueError("a loop with a `rule` has its `where` inside the rule")
                 if step.where and step.where.field not in self.lists[step.for_each].fields:
                     raise ValueError(f'the list "{step.for_each}" has no field "{step.where.field}"')
         return self
@@ -75,10 +95,14 @@ class Program(Part):
     def needed_columns(self) -> list[str]:
         """The columns that the steps use, in order of first use."""
         arrays = [step.for_each_of for step in self.every_step() if isinstance(step, ForEachOf)]
-        given = {TODAY, CHOICE, *self.picks()}
+        given = {TODAY, CHOICE, OPTION, REQUEST, *self.picks()}
         names = dict.fromkeys([*(slot.name for slot in self.slots()), *arrays])
         inner = tuple(f"{array}." for array in arrays)
         return [name for name in names if name not in given and not name.startswith(inner)]
+
+    def request_column(self) -> str | None:
+        steps = (step for step in walk(self.steps) if isinstance(step, ForEachRequest))
+        return next((step.for_each_request for step in steps), None)
 
     def secrets(self) -> list[str]:
         values = (step.value for step in self.every_step() if isinstance(step, Entering))

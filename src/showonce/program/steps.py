@@ -8,7 +8,9 @@ from typing import Annotated, Any, ClassVar, Literal, Self, Union
 from pydantic import AfterValidator, Discriminator, Field, Tag, model_validator
 
 from showonce.program.base import Part
-from showonce.program.template import checked
+from showonce.program.requests import OPTION, REQUEST, Offer
+from showonce.program.rules import Rule, Total
+from showonce.program.template import Slot, checked, slots
 
 Template = Annotated[str, AfterValidator(checked)]
 
@@ -104,11 +106,17 @@ class Click(Aimed):
     click: Template
     download: Template | None = None
     """The name, without its ending, for the file that the click fetches."""
+    nth: Template | None = None
+    """Which of those that fit, such as `3rd` or `last`, counted across pages."""
+    take: Template | None = None
+    """How many of those that fit: a number, or `all`."""
+    until: Condition | None = None
+    """It is clicked for as long as this does not hold."""
 
     def templates(self) -> Iterator[str]:
         yield from super().templates()
-        if self.download:
-            yield self.download
+        yield from filter(None, (self.download, self.nth, self.take))
+        yield from self.until.templates() if self.until else ()
 
 
 class Press(Aimed):
@@ -153,12 +161,19 @@ class Leave(Base):
 class Pick(Base):
     verb = "pick"
     pick: str
+    field: Template | None = None
+    """The field to read, by the page's name for it, where that is not always the shown one."""
+    total: Total | None = None
+    """Makes one value of those of all the records that a rule chooses."""
     attribute: str | None = None
     target: str | None = None
 
     @property
     def key(self) -> str:
         return self.target or self.pick
+
+    def templates(self) -> Iterator[str]:
+        yield from filter(None, (self.field, self.total))
 
 
 class Sign(Part):
@@ -238,12 +253,15 @@ class ForEach(Base):
     verb = "for_each"
     for_each: str
     where: Where | None = None
+    rule: Rule | None = None
     pages: Literal["this", "all"] = "this"
     steps: list[Step]
 
     def templates(self) -> Iterator[str]:
         if self.where:
             yield self.where.equals
+        if self.rule:
+            yield from self.rule.templates()
 
     def blocks(self) -> dict[str, list[Step]]:
         return {"steps": self.steps}
@@ -262,7 +280,97 @@ class ForEachOf(Base):
         return {"between": self.between, "steps": self.steps}
 
 
+class Way(Part):
+    """How a request was shown to be fulfilled: what was opened, the option itself, and what was closed."""
+
+    like: str
+    """The option that it was shown on."""
+    steps: list[Step]
+    offers: list[Offer] = Field(default_factory=list)
+    """The options that its first step, a tick, brings onto the page."""
+
+    def _around(self) -> tuple[list[Aimed], Aimed, list[Aimed]]:
+        steps = [step for step in self.steps if isinstance(step, Aimed)]
+        given = [{slot.name for text in step.templates() for slot in slots(text)} for step in steps]
+        places = [at for at, names in enumerate(given) if names & {OPTION, REQUEST}]
+        others = (step for at, step in enumerate(steps) if at not in places)
+        if len(places) != 1 or steps != self.steps or not all(isinstance(x, Click | Check) for x in others):
+            raise ValueError(f"a known way is one step with {{{OPTION}}} or {{{REQUEST}}}, among clicks")
+        return steps[: places[0]], steps[places[0]], steps[places[0] + 1 :]
+
+    @model_validator(mode="after")
+    def _has_a_core(self) -> Self:
+        self._around()
+        return self
+
+    @property
+    def before(self) -> list[Aimed]:
+        return self._around()[0]
+
+    @property
+    def core(self) -> Aimed:
+        return self._around()[1]
+
+    @property
+    def after(self) -> list[Aimed]:
+        return self._around()[2]
+
+
+class ForEachRequest(Base):
+    """Chooses, on this page, the options that the requests in a column mean."""
+
+    verb = "for_each_request"
+    for_each_request: str
+    known: list[Way] = Field(default_factory=list)
+    offers: list[Offer] = Field(default_factory=list)
+
+    @property
+    def key(self) -> str:
+        return f"the requests in {self.for_each_request}"
+
+    def templates(self) -> Iterator[str]:
+        yield str(Slot(self.for_each_request))
+
+    def blocks(self) -> dict[str, list[Step]]:
+        return {f"known {number}": way.steps for number, way in enumerate(self.known, 1)}
+
+
+class MatchMeaning(Base):
+    """From here on, the column's cell stands for the page's own words for it."""
+
+    verb = "match_meaning"
+    match_meaning: str
+    section: str | None = Field(default=None, alias="in")
+    """The field among whose options it is sought. Without one, among names built like the shown one."""
+
+    @property
+    def key(self) -> str:
+        return f"the names for {self.match_meaning}"
+
+    def templates(self) -> Iterator[str]:
+        yield str(Slot(self.match_meaning))
+
+
+class VerifyBasket(Base):
+    """Stops before the checkout unless the basket has a line with this text for each row."""
+
+    verb = "verify_basket"
+    verify_basket: Template
+    only: bool = False
+    """It may have no other line."""
+
+    @property
+    def key(self) -> str:
+        return "the lines of the basket"
+
+    def templates(self) -> Iterator[str]:
+        yield self.verify_basket
+
+
+RequestStep = ForEachRequest | MatchMeaning | VerifyBasket
+
 KINDS: tuple[type[Base], ...] = (
+    ForEachRequest, MatchMeaning, VerifyBasket,
     Fill, Choose, Check, Upload, Click, Press, Drag, Go, Leave, Pick, Expect, Verify, If, ForEach, ForEachOf,
 )  # fmt: skip
 VERBS = tuple(kind.verb for kind in KINDS)
@@ -291,6 +399,9 @@ Step = Annotated[
         Annotated[If, Tag("if")],
         Annotated[ForEach, Tag("for_each")],
         Annotated[ForEachOf, Tag("for_each_of")],
+        Annotated[ForEachRequest, Tag("for_each_request")],
+        Annotated[MatchMeaning, Tag("match_meaning")],
+        Annotated[VerifyBasket, Tag("verify_basket")],
     ],
     Discriminator(
         _verb_of,

@@ -24,6 +24,8 @@ class Picking:
     name: str
     attribute: str | None = None
     every: bool = False
+    total: str | None = None
+    """For a question: count, sum or average."""
     proposal: int = 0
     """Which of the proposed lists, the likeliest being 0."""
     include: list[int] = field(default_factory=list)

@@ -10,7 +10,9 @@ from showonce.errors import BadInput
 from showonce.page.glance import Glance
 from showonce.page.request import Request
 from showonce.page.snapshot import Snapshot
+from showonce.trace.asked import Asked
 from showonce.trace.events import Event, Picking
+from showonce.trace.requests import RequestNotes
 from showonce.trace.secrecy import HIDDEN, scrubbed
 
 FORMAT = 1
@@ -28,6 +30,7 @@ class Corrections:
     commits: dict[int, bool] = field(default_factory=dict)
     values: dict[int, str] = field(default_factory=dict)
     """The template that the step is to enter."""
+    requests: RequestNotes = field(default_factory=RequestNotes)
 
 
 @dataclass
@@ -39,6 +42,9 @@ class Trace:
     """The row of each pass. A `next_row` event ends a pass."""
     corrections: Corrections = field(default_factory=Corrections)
     signed_in_by_hand: bool = False
+    question: Asked | None = None
+    instruction: str = field(default="", kw_only=True)
+    """The sentence that it carries out."""
 
     def secret_fields(self) -> set[int]:
         return {
@@ -100,8 +106,10 @@ def dumps(trace: Trace, *, never: Iterable[int] = ()) -> str:
     return json.dumps(
         {
             "format": FORMAT,
+            "question": trace.question and scrubbed(asdict(trace.question), secrets),
             "today": trace.today.isoformat(),
             "corrections": {**asdict(trace.corrections), "undone": sorted(trace.corrections.undone)},
+            "instruction": scrubbed(trace.instruction, secrets),
             "start": scrubbed(trace.start, secrets),
             "rows": scrubbed(rows, secrets),
             "events": [
@@ -131,4 +139,13 @@ def loads(text: str) -> Trace:
         for name in ("once", "commits", "values")
     }
     corrections = Corrections(set(data["corrections"]["undone"]), **by_id)
-    return Trace(data["start"], datetime.fromisoformat(data["today"]), events, data["rows"], corrections)
+    corrections.requests = RequestNotes.of(data["corrections"].get("requests", {}))
+    return Trace(
+        data["start"],
+        datetime.fromisoformat(data["today"]),
+        events,
+        data["rows"],
+        corrections,
+        instruction=data.get("instruction", ""),
+        question=Asked(**data["question"]) if data.get("question") else None,
+    )
