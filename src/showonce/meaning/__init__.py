@@ -1,0 +1,1 @@
+"""What words mean: similarity, splitting requests, and matching them to options."""

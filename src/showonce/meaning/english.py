@@ -1,0 +1,117 @@
+"""The closed classes of English that requests are built from. No word here names a thing to order."""
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+# Words that join phrases. What follows one of them is read by the kind of link that it makes.
+JOINS = _set("and with plus but also then")
+REASONS = _set("for because since as so while cos")
+PLACES = _set("in on at to by from of into onto via per")
+ARTICLES = _set("a an the some any my our your his her their its this that these those")
+
+# Words that say nothing about which option is meant.
+FILLER = (
+    JOINS
+    | REASONS
+    | PLACES
+    | ARTICLES
+    | _set(
+        """i we you he she it they me us him them there here one ones thing things something anything
+        am is are was were be been being do does did have has had having will would shall should can could may
+        might must going gonna want wants wanted wanna need needs needed like likes love loves prefer prefers
+        preferred wish fancy require requires required request requested necessary interested bother
+        add added adding include includes included including get gets give make put use using take go let
+        throw bring send choose select pick picked tick check order set keep enable activate apply opt try have
+        please pls plz kindly thanks thank thx cheers yes yeah ok okay sure just only too well really definitely
+        maybe possible possibly ideally preferably great nice good fine lovely perfect cool awesome hi hello hey
+        up along again still option version kind type way time now all which what who"""
+    )
+)
+
+IDLE_IN_LABEL = _set("for i me we it is add include please yes want would like need use get select choose")
+SAME_WORD = {"children": "child", "kid": "child", "kids": "child", "people": "person", "qty": "quantity"}
+# Slips in these would hide a refusal or a number.
+OFTEN_MISSPELT = _set("without remove exclude allergic allergy extra please dozen double triple three twelve")
+
+# A label such as "Locker rental" is still asked for by "a locker".
+LIGHT_NOUNS = _set(
+    """service services access rental hire option package plan fee charge facility support cover coverage
+    upgrade addon selection preference style size colour color model edition class item items product
+    flavour flavor topping toppings portion serving"""
+)
+# "A bottle of syrup" asks for syrup.
+CONTAINERS = _set(
+    """bottle bottles box boxes pack packs packet packets glass glasses cup cups can cans bowl bowls piece
+    pieces slice slices portion portions serving servings order orders side sides bit copy copies unit units
+    tube tubes jar jars bag bags plate plates splash dash touch"""
+)
+
+PLEASANTRY = (
+    r"(?:(?:many )?thank(?:s| you| u)(?: (?:so|very) much| a lot| in advance| again)?|thx|ty|ta|cheers|please"
+    r"|pls|plz|hi(?: there)?|hello(?: there)?|hey|good (?:morning|afternoon|evening)|(?:kind |best )?regards"
+    r"|(?:much |greatly )?appreciated|appreciate it|have a (?:nice|good|great|lovely) (?:day|one|evening)"
+    r"|that(?:'s| is| will be|'ll be) (?:all|it|everything)|nothing else|oh|ok|okay|also|and|sorry"
+    r"|(?:if|when|where) (?:at all )?possible|if (?:you (?:can|could|would|please)|that(?:'s| is) (?:ok|okay))"
+    r"|if you do(?:n't| not) mind)"
+)
+
+# These look like conditions or refusals, and are only manners.
+ASIDE = (
+    r"(?:(?:if|when|where) (?:at all |it |that )?(?:is )?(?:possible|available|ok|okay)|if you do not mind"
+    r"|if you (?:can|could|would|please)|would not mind|why not|no (?:problem|worries)$|(?:is it|would it be) possible"
+    r"|any chance(?: of)?|(?:how|what) about|thank you(?: (?:so|very) much)?|thanks a lot|as well|would rather(?= not)"
+    r"|(?:sign|count|put) (?:me|us) (?:up|in|down)|be able|make sure|be sure|(?:much )?appreciated?)"
+)
+QUESTION = r"(?:is|are|was|does|do you|did|how|what|why|when|where|which|who|should)\b"
+
+# A refusal stands before what it refuses...
+REFUSING_VERB = (
+    r"(?:hold(?= the| off| on the| \w+$)|skip(?:ping)?|omit|exclud(?:e|ing)|remove|delete|ditch|scrap|scratch|nix"
+    r"|(?:drop|lose|cut|kill|86)(?= the| my)|cut out|cancel|decline|refuse|reject|waive|avoid|forget|forgo|stop"
+    r"|disable|deactivate|unsubscribe|untick|uncheck|deselect|get rid of|pass on|refrain from|spare me"
+    r"|opt(?:ing)?(?: me| us)? out|(?:leave|take|keep)(?: me| us| it| them)? (?:off|out)"
+    r"|(?:turn|switch|shut) off|hates?|dislikes?|without)"
+)
+ALLERGY = r"(?:(?:allerg(?:ic|y|ies)|intoleran(?:t|ce)) to|allerg(?:y|ies) ?:)"
+REFUSAL = (
+    rf"(?:{REFUSING_VERB}|{ALLERGY}|no more|no longer|no|not|non|never|none|neither|nothing|sans|minus|free (?:of|from)"
+    r"|(?:anything|everything|all) (?:but|except)|except|instead of|rather than|in place of)"
+)
+# ...or after it.
+LATE_REFUSAL = (
+    r"(?:allerg(?:y|ies|ic)|intoleran(?:t|ce)|unnecessary|unwanted|unneeded|removed|omitted|excluded|disabled"
+    r"|cancell?ed|declined|nope|false|off|out)"
+)
+# The request depends on something, leaves the choice open, or takes itself back.
+UNSETTLED = (
+    r"(?:if|unless|otherwise|or|either|whichever|whether|depending|in case|until|provided|not sure|unsure"
+    r"|not mind|not care|no preference|never mind|no wait)"
+)
+
+MORE = r"(?:extra|more|additional|(?:a )?lots? of|loads of|plenty of|tons of|heaps of|heavy on|very|super)"
+LESS = r"(?:less|lite|(?:go )?(?:easy|light) on|(?:just )?a little(?: bit)?(?: of)?|not (?:too|very|so|much)(?: much| many)?)"
+
+# What stands before a verb, and after one. This is all the grammar that matching has.
+BEFORE_VERB = _set("i we you he she they to will would should can could must do does please just kindly also")
+AFTER_VERB = ARTICLES | _set("it them me us him up everything something")
+OWNERS = _set("my our his her their")
+
+# Details that a request never mentions idly.
+DETAILS = _set(
+    """red orange yellow green blue purple pink brown black white grey gray silver gold small medium large
+    monday tuesday wednesday thursday friday saturday sunday today tomorrow tonight morning afternoon evening
+    january february march april june july august september october november december
+    side separate separately half left right hot cold"""
+)
+# Whoever asks for cola does not mean the diet one, though it is the only cola on the page.
+VARIANTS = _set(
+    """diet decaf vegan vegetarian veggie iced frozen mini junior child kids children baby half light low premium
+    deluxe express large small spicy used refurbished"""
+)
+# "I have a charger" is no order for one, though each word but the last is idle.
+STATEMENT = (
+    r"(?<!can )(?<!could )(?<!may )\b(?:i|we|he|she|they) (?:(?:have|has|had|got)(?! to)|(?:will |can )?bring)\b"
+    r"|\b(?:good|fine|ok|okay|set) (?:on|for)\b|\b(?:already|own|enough|keep your|you can keep)\b"
+)

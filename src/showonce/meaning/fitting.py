@@ -1,0 +1,172 @@
+"""Laying a request over one option, word by word and number by number. No model is asked here."""
+
+from dataclasses import dataclass, replace
+
+from showonce.meaning import english
+from showonce.meaning.amounts import Amount
+from showonce.meaning.offers import Offer
+from showonce.meaning.phrases import LESS, MORE, Phrase, Word, stem
+
+DEGREES = frozenset((stem(MORE), stem(LESS)))
+_MOST_COUNTED = 20  # above this, a bare number before a word is as likely a strength or a size
+_MOST_ORDERED = 100_000
+# A double room is not two rooms, though a double patty is two patties.
+_SIZED_BY_FOLD = frozenset(
+    map(stem, ("room", "bed", "mattress", "duvet", "cabin", "seat", "garage", "espresso"))
+)
+
+
+@dataclass(frozen=True)
+class Fit:
+    """How far a request says one option."""
+
+    index: int
+    offer: Offer
+    name: Phrase
+    """The one of the option's names that fits best."""
+    said: tuple[Word, ...]
+    """The request's words that are in that name."""
+    left: tuple[Word, ...]
+    """The request's words that are neither in the name nor in the group."""
+    unsaid: tuple[Word, ...]
+    """The name's words that are not in the request."""
+    met: tuple[Amount, ...]
+    """The request's amounts that the option has."""
+    unmet: tuple[Amount, ...]
+    unsaid_amounts: tuple[Amount, ...]
+    quantity: int | None
+    on: bool | None
+    """Whether the words in common want the option or refuse it. None if there are none, or they disagree."""
+    reversed: bool
+    """It has the same words in other parts: "to Paris" against "from Paris"."""
+
+    @property
+    def touches(self) -> bool:
+        """Whether anything of weight is in common."""
+        if self.offer.is_quantity and self.quantity is not None:
+            return True
+        return bool(self.met) or any(word.stem not in DEGREES or not self.unsaid for word in self.said)
+
+    @property
+    def distance(self) -> tuple[int, ...]:
+        return len(self.unmet), not self.touches, len(self.left), len(self.unsaid) + len(self.unsaid_amounts)
+
+
+def fit(asked: Phrase, index: int, offer: Offer) -> Fit:
+    fits = [_fit(asked, index, offer, name) for name in offer.names]
+    # A description mentions much that the option is not, so another name counts only if all of it is said.
+    return min([fits[0], *(other for other in fits[1:] if not other.unsaid)], key=lambda one: one.distance)
+
+
+def _fit(asked: Phrase, index: int, offer: Offer, name: Phrase) -> Fit:
+    own = {word.stem: word for word in name.words or name.everything}
+    said = [word for word in asked.everything if word.stem in own]
+    if all(word.idle for word in said) and f" {name.text} " not in f" {' '.join(asked.tokens)} ":
+        said = []  # "I'd love bacon" says nothing of "Love potion"
+    agree = {word.refused == own[word.stem].refused for word in said}
+    around = {word.stem: word for text in (offer.group, *offer.names) for word in text.words}
+    left = [
+        word
+        for word in asked.words
+        if word.stem not in own
+        and (word.stem not in around or {word.refused == around[word.stem].refused} != (agree or {True}))
+        and (word.refused or not said or word.text not in english.LIGHT_NOUNS)
+    ]
+    met, unmet, unsaid_amounts = _amounts(asked, name, offer.group)
+    agree |= {not amount.refused or name.refuses for amount in met if amount.refused}
+    quantity = None
+    if len(unmet) == 1 and _is_count(unmet[0], offer, unsaid_amounts):
+        quantity, unmet = int(unmet[0].value), []
+    stems = {word.stem for word in said}
+    return Fit(
+        index,
+        offer,
+        name,
+        tuple(said),
+        tuple(left),
+        tuple(word for word in own.values() if word.stem not in stems and not offer.is_quantity),
+        tuple(met),
+        tuple(unmet),
+        tuple(unsaid_amounts),
+        quantity,
+        on=agree.pop() if len(agree) == 1 else True if (met or offer.is_quantity) and not agree else None,
+        reversed=any(_parts(asked, word.stem) | _parts(name, word.stem) >= {"to", "from"} for word in said),
+    )
+
+
+def _parts(phrase: Phrase, wanted: str) -> set[str]:
+    """Whether a word is the start or the end of a journey."""
+    for word, following in zip(phrase.words, [*phrase.words[1:], None], strict=False):
+        if word.stem == wanted:
+            return (
+                {word.link}
+                if word.link in ("to", "from")
+                else {"from"}
+                if following and following.link == "to"
+                else set()
+            )
+    return set()
+
+
+def _amounts(asked: Phrase, name: Phrase, group: Phrase) -> tuple[list[Amount], list[Amount], list[Amount]]:
+    """The request's amounts that the option has and has not, and the name's that are not said."""
+    spare, shared = list(name.amounts), list(group.amounts)
+    met, unmet = [], []
+    for amount in sorted(
+        asked.amounts, key=lambda one: (not one.unit, one.form == "plain" and not one.before)
+    ):
+        if not amount.unit and amount.after in group.stems:
+            amount = replace(amount, after="")
+        for pool in (spare, shared):
+            if same := next((other for other in pool if _same(amount, other, asked, name, group)), None):
+                pool.remove(same)
+                met.append(amount)
+                break
+        else:
+            unmet.append(amount)
+    return met, unmet, spare
+
+
+def _same(said: Amount, shown: Amount, asked: Phrase, name: Phrase, group: Phrase) -> bool:
+    if not said.equals(shown) or (shown.dimension.startswith("money") and not said.unit):
+        return False
+    # "Row 3, seat 12" is not "Row 12, seat 3".
+    if said.before != shown.before and any(said.before == other.before != "" for other in name.amounts):
+        return False
+    if said.after != shown.after and any(said.after == other.after != "" for other in name.amounts):
+        return False
+    if said.form != shown.form and "fold" in (said.form, shown.form) and said.value > 1:
+        return _SIZED_BY_FOLD.isdisjoint(name.stems)
+    if said.form == "times" != shown.form and not shown.after and not group.stems & {"quantiti", "number"}:
+        return False
+    # "Two colas" counts colas. It is not the 2 of "Cola 2 l" or of "Size 2".
+    counts = said.form == "times" or (
+        said.form == "plain"
+        and not said.unit
+        and not said.before
+        and said.after in name.stems
+        and said.value <= _MOST_COUNTED
+    )
+    measures = bool(shown.unit) or (
+        shown.before != "" and shown.before not in asked.stems and not shown.after
+    )
+    numbers = shown.before not in ("", *asked.stems) or shown.before == said.after
+    return not (counts and shown.form != "times" and (measures or (numbers and shown.before != "")))
+
+
+def _is_count(amount: Amount, offer: Offer, unsaid: list[Amount]) -> bool:
+    """Whether this says how many of the option, and not which one."""
+    if offer.kind not in ("button", "counter") or amount.unit or amount.refused:
+        return False
+    if amount.value.denominator != 1 or amount.value > _MOST_ORDERED or amount.form in ("ordinal", "fold"):
+        return False
+    if any(not other.dimension.startswith(("money", "volume", "ounces")) for other in unsaid):
+        return amount.form == "times"
+    if (
+        unsaid
+        and amount.value > _MOST_COUNTED
+        and amount.form != "times"
+        and any(o.dimension[:5] != "money" for o in unsaid)
+    ):
+        return False
+    return amount.form == "times" or offer.kind == "counter" or (not amount.before and amount.value > 0)
