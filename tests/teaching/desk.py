@@ -45,6 +45,9 @@ class Person:
     async def press(self, name):
         """A button of the panel, and wait until it has had its effect."""
         await self.panel.get_by_role("button", name=name, exact=True).click()
+        await self.waits()
+
+    async def waits(self):
         await expect(self.panel.locator("body")).not_to_have_attribute("aria-busy", "true")
 
     async def sees(self, text):
@@ -71,12 +74,15 @@ class Person:
         await source.send("Input.dispatchDragEvent", {"type": "dragCancel", "data": data, **start})
         await source.send("Input.dispatchMouseEvent", {"type": "mouseReleased", "button": "left", **start})
 
-    async def save(self):
+    async def close(self, name="Close"):
         # The window may close before Playwright has seen the click through.
-        await expect(self.panel.get_by_role("button", name="Save program")).to_be_visible()
+        await expect(self.panel.get_by_role("button", name=name)).to_be_visible()
         with suppress(Error):
-            await self.panel.get_by_role("button", name="Save program").click()
+            await self.panel.get_by_role("button", name=name).click()
         return await self.ended()
+
+    async def save(self):
+        return await self.close("Save program")
 
     async def finish(self):
         await self.press("Finish")

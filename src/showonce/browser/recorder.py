@@ -5,14 +5,14 @@ import json
 import secrets
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager, suppress
 from typing import Any
 
 from playwright.async_api import CDPSession, Download, Locator, Page
 
 from showonce.browser.launch import open_address
 from showonce.browser.source import RECORDING, script
-from showonce.browser.window import BINDING, Message, Window
+from showonce.browser.window import BINDING, Message, Navigated, Window
 from showonce.browser.windows import Windows
 from showonce.engine.surface import SurfaceError
 from showonce.errors import BadInput
@@ -26,6 +26,8 @@ _TIMEOUT_S = 15.0
 # A reply is drawn, and a debounced request begun, within this long.
 _CALM_S = 0.15
 _LONGEST_UNREST_S = 1.5
+# A wait for a change is begun anew this often, in case the person has turned to another tab.
+_LOOK_AT_TAB_S = 0.5
 
 
 class Recorder:
@@ -39,6 +41,7 @@ class Recorder:
         self._snapshots = Snapshots()
         self._ending_pick: asyncio.Task[None] | None = None
         self._stopped = False
+        self._listening = ExitStack()
         self._heard = 0.0
         self.picking: Picking | None = None
         """What the next picked element is for."""
@@ -82,6 +85,7 @@ class Recorder:
         await self._call_everywhere("stop")
         self._stopped = True
         if not self.awaits_answer:
+            self._listening.close()
             await self._windows.detach()
 
     def add(self, event: Event) -> None:
@@ -98,9 +102,13 @@ class Recorder:
         def downloaded(download: Download) -> None:
             self.add(Event("download", window=window.depth, value=download.suggested_filename))
 
+        def left_open(dialog: object) -> None: ...
+
         window.page.on("download", downloaded)
+        self._listening.callback(window.page.remove_listener, "download", downloaded)
         if self._person:
-            window.page.on("dialog", lambda dialog: None)
+            window.page.on("dialog", left_open)
+            self._listening.callback(window.page.remove_listener, "dialog", left_open)
         if window.depth:
             self.add(Event("opened", window=window.depth))
             window.page.on("close", lambda _: self.add(Event("closed", window=window.depth)))
@@ -214,6 +222,25 @@ class Recorder:
     async def highlight(self, groups: Sequence[Sequence[int]]) -> None:
         """Outline each group of nodes, and nothing else."""
         await self._call_everywhere("highlight", groups)
+
+    async def spotlight(self, node_ids: Sequence[int]) -> None:
+        """Mark these nodes as a match, beside whatever is outlined."""
+        await self._call_everywhere("spotlight", {"nodes": list(node_ids), "reveal": False})
+
+    async def next_snapshot(self) -> Snapshot | None:
+        """The page, as soon as it differs from what this gave last. None if it has stayed, or gone."""
+        window = self.active if not self.active.gone else self._windows.first
+        try:
+            if not self.awaits_answer:
+                top = await window.top(_TIMEOUT_S)
+                document = await window.call(top, "nextChange", _LOOK_AT_TAB_S * 1000, timeout_s=_TIMEOUT_S)
+                return document and Snapshot([document])
+        except Navigated:
+            return None
+        except SurfaceError:
+            pass
+        await asyncio.sleep(_LOOK_AT_TAB_S)
+        return None
 
     async def current_snapshot(self) -> Snapshot | None:
         if self.awaits_answer:

@@ -1,5 +1,5 @@
 """The window that stands beside the page while a person teaches."""
 
-from showonce.panel.panel import Panel
+from showonce.panel.session import Session
 
-__all__ = ["Panel"]
+__all__ = ["Session"]

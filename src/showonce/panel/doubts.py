@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from showonce.api.demonstration import Demonstration
 from showonce.learn.learning import Learned
-from showonce.panel.view import Json
+from showonce.panel.scene import Json
 from showonce.program import english
 from showonce.program import steps as s
 from showonce.program.model import Program

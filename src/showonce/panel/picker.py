@@ -9,7 +9,7 @@ from showonce.errors import BadInput
 from showonce.learn.learning import Learned
 from showonce.learn.loops import Loop, Part, proposals
 from showonce.learn.moves import Move
-from showonce.panel.view import Json
+from showonce.panel.scene import Json
 from showonce.trace.events import Event, Picking
 
 Purpose = Literal["value", "add", "remove"]
@@ -96,7 +96,8 @@ class Picker:
         move, loop = place
         is_new, before = self._is_new, self._before_pointing
         self._is_new, self._before_pointing = False, None
-        if is_new and loop is None:
+        # A question has one answer, unless the person says that it is a list.
+        if is_new and loop is None and self._demo.trace.question is None:
             picking.every = any(len(best.records) > 1 for best in proposals(move)[:1])
             return picking.every
         if before and len(self._items(learned)) < 2:
@@ -121,11 +122,14 @@ class Picker:
         await self.stop_waiting()
         self._picking = None
 
+    def _reads_every(self) -> bool:
+        return self._picking is not None and self._picking.every
+
     def _items(self, learned: Learned) -> list[list[int]]:
         move, loop = self._place(learned) or (None, None)
         if move is None:
             return []
-        if loop is None or not loop.record_of(move):
+        if loop is None or not loop.record_of(move) or (loop.choice and not self._reads_every()):
             return [[move.element.id]]
         self._proposals = len(proposals(move, loop.outer))
         return [[node.id for node in record.nodes] for record in loop.records(move.snapshot, move.node)]

@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from showonce.api.demonstration import Demonstration
 from showonce.api.shown_rows import state_after
 from showonce.learn.learning import Learned
 from showonce.learn.lesson import Phase
 from showonce.learn.moves import Move
+from showonce.panel.scene import Json
 from showonce.program import english
 from showonce.program import steps as s
 
-Json = dict[str, Any]
-
+ROW_STAGES = ("Show", "Confirm", "Automatic")
+QUESTION_STAGES = ("Name", "Show", "Try")
 # Until a cell is typed into a password field, only its header can tell.
 _SECRET_HEADER = re.compile(r"pass(word|code|phrase)|secret|\bpin\b", re.IGNORECASE)
 _TITLES: dict[Phase, str] = {
@@ -26,11 +26,15 @@ _TITLES: dict[Phase, str] = {
 _MOVABLE = ("before", "steps", "after")
 
 
-def _secret_columns(demo: Demonstration, learned: Learned) -> set[str]:
+def may_be_secret(column: str) -> bool:
+    return bool(_SECRET_HEADER.search(column))
+
+
+def secret_columns(demo: Demonstration, learned: Learned) -> set[str]:
     known = learned.program.secret_columns() if learned.program else set()
     typed = demo.trace.secrets()
     cells = demo.trace.rows[-1].items()
-    return known | {name for name, cell in cells if cell in typed or _SECRET_HEADER.search(name)}
+    return known | {name for name, cell in cells if cell in typed or may_be_secret(name)}
 
 
 def is_sent(demo: Demonstration, learned: Learned) -> bool:
@@ -38,12 +42,22 @@ def is_sent(demo: Demonstration, learned: Learned) -> bool:
     return demo.row_index in demo.rows.sent or state_after(learned.lessons[-1]) is not None
 
 
+def rows_are_left(demo: Demonstration) -> bool:
+    """Whether a run would have something to do after this demonstration."""
+    sent = {*demo.rows.offered[:-1], demo.row_index}
+    return any(at not in sent and not demo.rows.is_sent(at) for at in range(len(demo.rows.table.rows)))
+
+
+def stages(names: Sequence[str], current: int | None) -> Json:
+    return {"names": list(names), "current": current}
+
+
 def row(demo: Demonstration, learned: Learned) -> Json | None:
     sheet, index = demo.rows.sheet, demo.row_index
     if sheet is None or index is None:
         return None
     used = learned.program.needed_columns() if learned.program else []
-    secret = _secret_columns(demo, learned)
+    secret = secret_columns(demo, learned)
     return {
         "line": sheet.lines[index],
         "sent": is_sent(demo, learned),

@@ -23,6 +23,7 @@ const reported = new Map();
 const stopped = new AbortController();
 
 function reportChanges(records) {
+  noteChange();
   // Frameworks copy each keystroke into the `value` attribute.
   if (records.some((record) => record.attributeName !== "value")) kept = null;
   if (hovered) revealed.push(...records.slice(0, 20).flatMap((r) => [r.target, ...r.addedNodes].map((node) => [node, hovered])));
@@ -250,10 +251,35 @@ showonce.rest = async () => {
   emit({ type: "rest", snapshot: snapshot(), glance: glance({ thorough: true }) });
 };
 
+let hasChanged = true;
+let changeAwaited = null;
+
+function noteChange() {
+  hasChanged = true;
+  changeAwaited?.();
+}
+for (const type of ["change", "toggle", "transitionend", "animationend"]) listen(type, noteChange);
+
+showonce.nextChange = async (timeoutMs) => {
+  await parsed();
+  if (!hasChanged) {
+    await new Promise((resolve) => {
+      changeAwaited = resolve;
+      setTimeout(resolve, timeoutMs);
+    });
+    // The page's own handlers of that change come first.
+    await nextTask();
+  }
+  if (!hasChanged) return null;
+  hasChanged = false;
+  return snapshot();
+};
+
 // The page may be the caller's, and live on after teaching.
 showonce.stop = () => {
   stopped.abort();
   showonce.highlight([]);
+  showonce.spotlight({ nodes: [] });
   recorder?.disconnect();
   touched = null;
 };

@@ -15,11 +15,11 @@ function element(tag, properties = {}, ...children) {
 function ask(command, details = {}) {
   asked = Math.max(asked, state.answered) + 1;
   document.body.ariaBusy = true;
-  send({ command, ...details });
+  send({ scene: state.scene, command, ...details });
 }
 
 // A double click on Next row must not skip a row.
-const once = (command) => () => asked <= state.answered && ask(command);
+const once = (command, details) => () => asked <= state.answered && ask(command, details);
 const button = (text, command, details, className = "") =>
   element("button", { className, id: `${command}-${text}`, onclick: () => ask(command, details) }, text);
 const plural = (number, thing) => `${number} ${thing}${number === 1 ? "" : "s"}`;
@@ -38,4 +38,17 @@ function redraw(container, data, build) {
 function setText(id, text) {
   // A screen reader announces a message again whenever it is set.
   if ($(id).textContent !== text) $(id).textContent = text;
+}
+
+const lines = (text) => text.split("\n").map((line) => line.trim()).filter(Boolean);
+
+function choice(type, text, properties) {
+  return element("label", { className: "option" }, element("input", { type, ...properties }), text);
+}
+
+// Scrolls only the list itself, and never takes the rest of the panel along.
+function centre(container, item) {
+  if (!item) return;
+  const [outer, inner] = [container, item].map((one) => one.getBoundingClientRect());
+  container.scrollTop += inner.top - outer.top - Math.max(0, outer.height - inner.height) / 2;
 }

@@ -1,23 +1,59 @@
 // Draws the state that Python gives to `show`, and wires up the fixed controls.
 
-globalThis.show = (given) => {
-  if (!state) openPick(!given.row);
-  state = given;
-  document.body.ariaBusy = asked > state.answered;
+const SCENES = { naming: drawNaming, teaching: drawTeaching, running: drawRunning, trying: drawTrying };
+// Where the keyboard begins in each part of the window.
+const FIRST = { naming: "named", teaching: "finish", running: "go", trying: "ask" };
+let part = null;
+
+function drawHeader({ stages, turn }) {
+  redraw($("stages"), stages ?? null, () =>
+    (stages?.names ?? []).map((name, at) => element("li", { ariaCurrent: at === stages.current ? "step" : null }, name)),
+  );
+  $("turn").className = turn.yours ? "yours" : "";
+  redraw($("turn"), turn, () => [element("strong", {}, turn.yours ? "Your turn" : "showonce’s turn"), " ", turn.text]);
+}
+
+function drawTeaching() {
+  $("cancel").hidden = !state.detour;
+  $("open-pick").hidden = Boolean(state.replacing);
+  setText("finish", state.replacing ? "Use this" : "Finish");
+  $("words").hidden = !state.sentence;
+  setText("words-title", state.title ?? "");
+  redraw($("sentence"), state.sentence ?? [], sentenceParts);
   drawRow(state.row);
+  drawRequests(state.requests);
   drawSteps();
   drawPick(state);
-  drawReview(state.review);
+  drawReview(state);
+}
+
+globalThis.show = (given) => {
+  if (given.scene !== state?.scene) {
+    $("editor").close("cancel");
+    openPick(!given.row);
+  }
+  state = given;
+  const before = part;
+  part = state.review ? "review" : state.scene;
+  for (const name of [...Object.keys(SCENES), "review"]) $(name).hidden = $(`${name}-buttons`).hidden = name !== part;
+  document.body.ariaBusy = asked > state.answered;
+  drawHeader(state);
+  SCENES[state.scene]();
+  drawRules(state.rules ?? []);
+  drawRows(state.rows);
   setText("error", state.error);
   setText("notice", state.notice);
+  if (before && before !== part) $(FIRST[part])?.focus();
 };
 
+$("cancel").onclick = once("cancel");
 $("undo").onclick = () => ask("undo");
 $("next-row").onclick = once("next_row");
 $("all-pages").onclick = once("all_pages");
 $("finish").onclick = once("finish");
 $("back").onclick = () => ask("back");
-$("save").onclick = save;
+$("save").onclick = () => save(false);
+$("save-onward").onclick = () => save(true);
 $("row-before").onclick = () => ask("step_row", { by: -1 });
 $("row-after").onclick = () => ask("step_row", { by: 1 });
 $("line").onchange = (event) => ask("take_row", { line: event.target.valueAsNumber || 0 });
@@ -38,8 +74,10 @@ $("pick-form").onsubmit = (event) => {
 };
 
 addEventListener("keydown", (event) => {
-  const undoes = event.key === "z" && (event.ctrlKey || event.metaKey) && !event.target.matches("input");
-  if (undoes && !state.review) ask("undo");
+  const undoes = event.key === "z" && (event.ctrlKey || event.metaKey) && !event.target.matches("input, textarea");
+  if ($("editor").open) return;
+  if (undoes && (part === "teaching" || part === "running")) ask("undo");
+  if (event.key === "Escape" && part === "running" && state.automatic) ask("pause");
   if (event.key === "Escape" && state.picking?.request) ask("cancel_pick");
 });
 // The browser would go to whatever is dropped here.

@@ -51,11 +51,13 @@ function openPick(open) {
   $("open-pick").ariaExpanded = open;
 }
 
-function drawPick({ picking, table }) {
+function drawPick({ picking, table, pick_name: name, has_list: hasList }) {
+  if (name && !picking && !$("pick-name").value && document.activeElement !== $("pick-name")) $("pick-name").value = name;
   if (picking) openPick(true);
   $("pick-form").hidden = Boolean(picking?.request || picking?.every);
   if (redraw($("pick-state"), picking, pickState) && picking) $("pick").scrollIntoView({ block: "nearest" });
-  $("preview").hidden = !table.count;
+  $("preview").hidden = !table.count && !hasList;
+  $("preview").firstElementChild.hidden = !table.count;
   redraw($("preview").querySelector("table"), table.records, tableRows);
-  setText("preview-count", `${plural(table.count, "record")} on this page`);
+  setText("preview-count", hasList ? "Does the list go on?" : `${plural(table.count, "record")} on this page`);
 }

@@ -69,17 +69,15 @@ function markConnected() {
   );
 }
 
-function save() {
+function save(onward) {
   const ignoring = state.review.columns.filter((_, at) => $(`column-${at}`).value === NOT_NEEDED);
-  if (asked <= state.answered) ask("save", { answers: answers(), ignoring: ignoring.map((one) => one.name) });
+  once("save", { answers: answers(), ignoring: ignoring.map((one) => one.name), onward })();
 }
 
-function drawReview(review) {
-  const left = !review && !$("review").hidden;
-  $("teaching").hidden = $("teaching-buttons").hidden = Boolean(review);
-  $("review").hidden = $("review-buttons").hidden = !review;
-  setText("mode", review ? "Check, then save" : "Watching");
+function drawReview({ review, onward }) {
+  $("save-onward").hidden = !onward;
+  $("save").className = onward ? "" : "primary";
+  setText("save-onward", onward);
   if (redraw($("review"), review, () => (review ? reviewCards(review) : [])))
     $("review").querySelector("h2")?.focus();
-  if (left) $("finish").focus();
 }

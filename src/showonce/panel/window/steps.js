@@ -28,7 +28,15 @@ function stepOptions({ id: step, when, saves }) {
       }),
       " This saves",
     );
-  return element("div", { className: "options" }, often, saving, button("Remove", "remove", { step }));
+  return element(
+    "div",
+    { className: "options" },
+    often,
+    saving,
+    when === "steps" && servesWhich(step, -1),
+    button("Show again", "show_again", { step }),
+    button("Remove", "remove", { step }),
+  );
 }
 
 function stepItem(step) {
@@ -66,6 +74,8 @@ function drawSteps() {
   const items = $("groups").querySelectorAll("li");
   if (items.length > known) items[items.length - 1].scrollIntoView({ block: "nearest" });
   $("no-steps").hidden = items.length > 0;
+  setText("steps-title", state.replacing ? `Instead of: ${state.replacing}` : "Steps");
+  setText("no-steps", `Do ${state.replacing ? "it" : "the job once"} in the page. Each step appears here.`);
   $("undo").disabled = !items.length;
   // It comes a moment after the rest.
   if ("prediction" in state) {
