@@ -20,6 +20,12 @@ _VERBS: dict[Verb, str] = {
     "choose": r"choose|pick|select",
     "click": r"(?:click|tap|press|hit|push)(?: on)?|open|follow|go to",
 }
+# These say something about the element too, so they stay a part of its name.
+_LEANINGS: dict[Verb, str] = {
+    "click": r"submit|send|run|start|perform|save|finish|complete",
+    "fill": r"re-?type|re-?enter|repeat|provide|supply|give|specify|paste|key in",
+    "check": r"toggle|enable|disable|mark",
+}
 _OPENING = re.compile(
     r"(?:(?:please|now|then),? )*(?:"
     + "|".join(f"(?P<{verb}>{said})" for verb, said in _VERBS.items())
@@ -61,6 +67,8 @@ class Command:
     verb: Verb
     """Empty where the sentence begins with no verb of a single step."""
     readings: tuple[Reading, ...]
+    leaning: Verb = ""
+    """The kind of step that another verb suggests."""
 
 
 def is_quoted(text: str) -> bool:
@@ -121,7 +129,8 @@ def read_command(sentence: str) -> Command:
     text = re.sub(r"[.!]$", "", sentence.strip()[:_LONGEST].replace("\n", " "))
     opening = _OPENING.fullmatch(text)
     if opening is None:
-        return Command("", tuple(dict.fromkeys(_placed(text)))[:_MOST_READINGS])
+        leaning = next((verb for verb, said in _LEANINGS.items() if re.match(rf"(?i:{said})\b", text)), "")
+        return Command("", tuple(dict.fromkeys(_placed(text)))[:_MOST_READINGS], leaning)
     verb = next(verb for verb in _VERBS if opening[verb])
     readings = list(_valued(opening["rest"])) if verb in ("fill", "choose") else []
     # Where the sentence plainly says which part is the value, that part names no field.

@@ -1,4 +1,4 @@
-"""The loop of Gur et al., "A Real-World WebAgent with Planning, Long Context Understanding, and Program Synthesis".
+"""One instruction from start to end, by the loop of WebAgent (Gur et al., ICLR 2024).
 
 1. Plan the next sub-instruction from the instruction, the history and the page.
 2. Summarise the page for it: the elements that matter, by reference, within a budget.

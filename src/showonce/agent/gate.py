@@ -1,95 +1,54 @@
-"""Asking before a commit. What the page is about to send decides, never what a model says of its step.
+"""Asking before a commit. What the page is about to send decides, never what a model says of its step."""
 
-A request is a commit if its method writes, or if it follows a click on a control that says it saves.
-These writes are not: a sign-in, a search, a GraphQL query, and what a page sends before any step has
-touched it.
-"""
-
-import json
 import re
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass
-from urllib.parse import parse_qsl, urlsplit
+import time
+from collections.abc import Callable
 
+from showonce.agent.sending import Cause, content, is_sign_in, only_reads
+from showonce.engine.patience import STILL_S
 from showonce.engine.stops import Parked
 from showonce.errors import Ask, Question, Unanswered
 from showonce.page import wording
 from showonce.page.request import Request
 from showonce.trace.secrecy import HIDDEN
 
-_SEARCH_PATH = re.compile(
-    r"/(?:search|find|filter|look-?up|auto-?complete|suggest(?:ions)?)(?:\.\w+)?/?$", re.I
-)
-_ACTS = "delete|remove|cancel|approve|reject|unsubscribe"
-_LINK_THAT_ACTS = re.compile(rf"\b(?:{_ACTS}|confirm|buy|pay|mark as|add to)\b", re.IGNORECASE)
-_PATH_THAT_ACTS = re.compile(rf"(?:[/?&]|action=)(?:{_ACTS})(?:[/?&=.]|$)", re.IGNORECASE)
-_TOKEN_FIELD = re.compile(r"csrf|xsrf|token|nonce|^__", re.IGNORECASE)
-_PART = re.compile(r'name="([^"]*)"(?:; filename="([^"]*)")?.*?\r\n\r\n(.*?)\r\n--', re.DOTALL)
 _MOST_FIELDS, _LONGEST_VALUE = 12, 80
 
-
-@dataclass(frozen=True)
-class Cause:
-    """The step under way."""
-
-    sentence: str = ""
-    control: str = ""
-    """The words of the button or link that it works."""
-    is_link: bool = False
-
-    @property
-    def says_it_saves(self) -> bool:
-        if self.is_link:
-            # "Add a customer" and "Cancel" are mostly ways to another page.
-            return bool(_LINK_THAT_ACTS.match(self.control)) and self.control.lower() != "cancel"
-        saves = wording.SAVES.search(self.control) or _LINK_THAT_ACTS.search(self.control)
-        return bool(saves) and not wording.LOOKS.match(self.control) and self.control.lower() != "cancel"
+_Habit = tuple[str, str]
+"""An endpoint and a body, without the numbers that differ each time."""
 
 
-def _fields(request: Request) -> Iterator[tuple[str, str]]:
-    body = request.body
-    if body.startswith("--"):
-        yield from ((name, file or value) for name, file, value in _PART.findall(body))
-    elif body.lstrip().startswith(("{", "[")) or "=" not in body:
-        yield from [("", body)] if body else ()
-    else:
-        yield from parse_qsl(body)
-
-
-def _content(request: Request) -> tuple[tuple[str, str], ...]:
-    """What it says, without the tokens that differ at every load."""
-    return tuple((name, value) for name, value in _fields(request) if not _TOKEN_FIELD.search(name))
-
-
-def _is_graphql_query(request: Request) -> bool:
-    with suppress(ValueError, KeyError, TypeError):
-        query = json.loads(request.body)["query"]
-        return bool(re.match(r"\s*(?:query\b[^{]*)?\{\s*\w", query)) and "mutation" not in query
-    return False
+def _same(first: Request, second: Request) -> bool:
+    return (first.method, first.url, content(first)) == (second.method, second.url, content(second))
 
 
 class Gate:
     def __init__(self, ask: Ask, clean: Callable[[str], str], *, yes: bool) -> None:
+        self.yes = yes
+        self.cause = Cause()
         self.sent: list[Request] = []
         """The commits that were let go."""
+        self.typed: list[str] = []
+        self.withheld: set[_Habit] = set()
+        """Writes that no step seems to have caused, such as a heartbeat. They are not worth a question."""
         self.stop: BaseException | None = None
         """Why nothing more may be sent. It arises inside the browser's callback, for `check` to raise."""
         self.repeated = False
-        """The step tried to send what the site has taken already."""
-        self.asked = False
-        """The step had to wait for the person."""
+        """The step tried to send what the site has had already."""
         self._ask = ask
         self._clean = clean
-        self.yes = yes
-        self.cause = Cause()
         self._agreed = False
+        self._ended: float | None = None
         self._earlier: list[Request] = []
-        self._own: set[tuple[str, str]] = set()
+        self._sign_ins: list[Request] = []
+        self._own: set[_Habit] = set()
 
     def step_begins(self, cause: Cause) -> None:
-        self.cause, self._earlier = cause, list(self.sent)
-        self._agreed = self.repeated = self.asked = False
+        self.cause, self._earlier, self._ended = cause, list(self.sent), None
+        self._agreed = self.repeated = False
+
+    def step_ended(self) -> None:
+        self._ended = time.monotonic()
 
     def refused(self, commits: list[Request]) -> None:
         """The site did not keep these, so they may be sent again."""
@@ -99,34 +58,43 @@ class Gate:
         if self.stop:
             raise self.stop
 
-    def _commits(self, request: Request, *, touched: bool) -> bool:
-        cause, parts = self.cause, urlsplit(request.url)
-        if not request.writes:
-            acts = request.loads_page and _PATH_THAT_ACTS.search(f"{parts.path}?{parts.query}")
-            return touched and not self._agreed and (cause.says_it_saves or bool(acts))
-        habit = (request.endpoint, re.sub(r"\d+", "", request.body))
-        if not (touched or request.loads_page):
-            self._own.add(habit)
-            return False
-        if habit in self._own and not (cause.says_it_saves and not self._agreed):
-            return False
-        if cause.says_it_saves and not re.fullmatch("submit|send", cause.control, re.IGNORECASE):
-            return True
-        says_sign_in = wording.SIGN_IN.search(cause.control) or wording.SIGN_IN.search(
-            parts.path.rstrip("/").rpartition("/")[2]
-        )
-        signs_in = says_sign_in and self._clean(request.body).count(HIDDEN) == 1
-        searches = request.method == "POST" and _SEARCH_PATH.search(parts.path)
-        return not (signs_in or searches or _is_graphql_query(request))
-
     def permit(self, request: Request, touched: bool) -> bool:
-        if not self._commits(request, touched=touched):
+        """Whether the request may go. `touched` says that a step has been done on its page."""
+        habit = (request.endpoint, re.sub(r"\d+", "", request.body))
+        if not (touched or (request.writes and request.loads_page)):
+            self._own.add(habit)
             return True
-        said = (request.method, request.url, _content(request))
-        if request.writes and any((one.method, one.url, _content(one)) == said for one in self._earlier):
+        if only_reads(request, self.cause) or (self._agreed and not request.writes):
+            return True
+        if not request.loads_page:
+            if habit in self._own and request.writes:
+                return True
+            if habit in self.withheld or self._is_idle(request):
+                (self._own if self.yes else self.withheld).add(habit)
+                return self.yes
+        if is_sign_in(request, self.cause) and self._clean(request.body).count(HIDDEN) == 1:
+            # Sites lock an account after a few wrong passwords.
+            self.repeated = any(_same(request, one) for one in self._sign_ins)
+            self._sign_ins.append(request)
+            return not self.repeated
+        return self._commit(request)
+
+    def _is_idle(self, request: Request) -> bool:
+        late = self._ended is not None and time.monotonic() - self._ended > STILL_S
+        said = " ".join(value for _, value in content(request))
+        return late and not self.cause.says_it_saves and not any(text in said for text in self.typed)
+
+    def _commit(self, request: Request) -> bool:
+        # A "+" button sends the same at every click, and "Next" does after a step back.
+        once = self.cause.says_it_saves or (
+            request.loads_page and not wording.ONWARD.search(self.cause.control)
+        )
+        if once and request.writes and any(_same(request, one) for one in self._earlier):
             self.repeated = True
             return False
-        fields = [f"{name}: {self._clean(value)[:_LONGEST_VALUE]}".strip(": ") for name, value in said[2]]
+        fields = [
+            f"{name}: {self._clean(value)[:_LONGEST_VALUE]}".strip(": ") for name, value in content(request)
+        ]
         more = "; …" if len(fields) > _MOST_FIELDS else ""
         carrying = f" ({'; '.join(fields[:_MOST_FIELDS])}{more})" if fields else ""
         if not self.confirm(f"{request.method} {request.url}{carrying}"):
@@ -143,7 +111,6 @@ class Gate:
                 {"yes": "Send it", "no": "Stop here"},
                 "It was not sent. To allow commits without a question, add --yes.",
             )
-            self.asked = True
             try:
                 if self._ask(question) != "yes":
                     self.stop = Parked(f"{question.text} It was not sent.")

@@ -1,25 +1,24 @@
 """Doing one written step through the interpreter, while the recorder listens as it would to a person."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, cast
 from urllib.parse import urljoin
 
 from showonce.agent.aiming import References, aimed, node_for, text_of
 from showonce.agent.bounds import Bounds, site_of
-from showonce.agent.gate import Cause, Gate
+from showonce.agent.gate import Gate
+from showonce.agent.sending import cause_of
 from showonce.engine.inputs import Inputs
-from showonce.engine.interpreter import Interpreter
+from showonce.engine.interpreter import DOWNLOAD, Interpreter
 from showonce.engine.journal import Journal
 from showonce.engine.outcome import Judge
 from showonce.engine.patience import CALM_S, STILL_S, Pace, Patience
 from showonce.engine.stops import Failed, Parked, Rejected, Stop, Uncertain
 from showonce.engine.surface import BrowserGone, Surface, SurfaceError
 from showonce.engine.turn import Turn
-from showonce.page.finding import record_of
 from showonce.page.glance import Glance, complaints, new_lines, quoted
 from showonce.page.records import read
 from showonce.page.request import Request
-from showonce.page.snapshot import Node, Snapshot
+from showonce.page.snapshot import Snapshot
 from showonce.page.states import is_busy
 from showonce.program import english
 from showonce.program import steps as s
@@ -39,16 +38,6 @@ _NO_JOURNAL = cast(Journal, None)
 
 class Missed(Stop):
     """The step did not do its work, and another way may be tried."""
-
-
-def _cause(step: s.Step, sentence: str, node: Node | None) -> Cause:
-    if node is None or isinstance(step, s.Entering):
-        return Cause(sentence)
-    if isinstance(step, s.Press):
-        form = record_of(node, "form") if step.press == "Enter" else None
-        buttons = (one for one in (form.subtree() if form else ()) if one.role == "button")
-        return Cause(sentence, next((one.words for one in buttons if one.attrs.get("type") != "button"), ""))
-    return Cause(sentence, node.words, is_link=node.role == "link")
 
 
 class Hands:
@@ -128,11 +117,13 @@ class Hands:
             key, address = f"step {len(self._program.targets)}", node.document.url
             self._program.targets[key] = target
             step = step.model_copy(update={"target": key})
+            if isinstance(step, s.Entering) and isinstance(step.value, str) and step.value:
+                self.gate.typed.append(text_of(step.value))
             inputs = Inputs(secret=lambda name: self.bounds.secret(name, address))
         elif isinstance(step, s.Go):
             self._check_address(text_of(step.go))
         sentence = english.sentence(step.model_copy(update={"dialogs": []}) if node else step)
-        cause = _cause(step, sentence, node)
+        cause = cause_of(step, sentence, node)
         self._fence.step_begins()
         self.gate.step_begins(cause)
         if self._fence.has_socket and cause.says_it_saves and not self.gate.confirm("its change to the site"):
@@ -172,7 +163,9 @@ class Hands:
                 raise stop.__cause__ from None
             trouble = stop
         await self._recorder.rest()
+        self.gate.step_ended()
         self.gate.check()
+        await self._keep_download(self._trace.events[first:])
         refused = list(self._fence.refused)
         if refused:
             await self._fence.close_empty_tabs()
@@ -180,7 +173,7 @@ class Hands:
             form.held = held
             return await self._outcome(commits, self._trace.events[first:], before)
         if self.gate.repeated:
-            raise Failed("The site has taken exactly this already, so it was not sent again.")
+            raise Failed("The site has had exactly this already, so it was not sent again.")
         if away := next((one for one in refused if one.loads_page), None):
             raise self._elsewhere(away.url)
         if trouble:
@@ -188,6 +181,10 @@ class Hands:
         if surface.loads != loads:
             form.held.clear()
         return await self._aftermath(step, before, refused)
+
+    async def _keep_download(self, events: list[Event]) -> None:
+        if any(event.type == "download" for event in events) and (path := await self._surface.download("")):
+            self.picked[DOWNLOAD] = "; ".join(filter(None, (self.picked.get(DOWNLOAD), path)))
 
     async def _aftermath(self, step: s.Step, before: Glance, refused: list[Request]) -> str:
         now = await self._surface.glance(thorough=True)
@@ -227,8 +224,6 @@ class Hands:
             raise Rejected(str(refusal)) from refusal
         finally:
             form.held = []
-        if any(not one.accepted for one in replies):
-            raise Uncertain("It was sent, and the site did not say that it took it.")
         return f" It was sent to the site.{self._news(before, await surface.glance(thorough=True))}"
 
     async def _pick(self, step: s.Pick, snapshot: Snapshot, references: References) -> str:
@@ -240,10 +235,9 @@ class Hands:
         heard = await self._recorder.current_snapshot()
         twins = heard.nodes[node.index : node.index + 1] if heard and node.document.frame is None else []
         if twins and (twins[0].tag, twins[0].text) == (node.tag, node.text):
-            place: Mapping[str, Any] = {"window": self._surface.window, "document": twins[0].document.id}
-            self._recorder.add(
-                Event("pick", node=twins[0].id, snapshot=heard, picking=Picking(name), **place)
-            )
+            event = Event("pick", node=twins[0].id, snapshot=heard, picking=Picking(name))
+            event.window, event.document = self._surface.window, twins[0].document.id
+            self._recorder.add(event)
         return f'Read {name}: "{self.picked[name][:200]}".'
 
     async def finish(self) -> None:
@@ -254,5 +248,6 @@ class Hands:
         await self._recorder.rest()
         self.gate.check()
         for commit in self.gate.sent:
-            if not any(reply.accepted for reply in self.replies([commit])):
+            # A beacon has no reply that could be heard.
+            if (replies := self.replies([commit])) and not any(reply.accepted for reply in replies):
                 raise Uncertain(f"The site did not say that it took {commit.method} {commit.url}.")

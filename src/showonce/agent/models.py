@@ -67,7 +67,7 @@ class Model:
             raise BadInput(f"The step limit must be 1 or more, not {self.max_steps}.")
         if not _LEAST_PAGE_TOKENS <= self.page_tokens <= _MOST_PAGE_TOKENS:
             raise BadInput(
-                f"A page gets from {_LEAST_PAGE_TOKENS} to {_MOST_PAGE_TOKENS:,} tokens, not {self.page_tokens}."
+                f"A page gets {_LEAST_PAGE_TOKENS} to {_MOST_PAGE_TOKENS:,} tokens, not {self.page_tokens}."
             )
 
 
@@ -89,7 +89,8 @@ def _client(url: str | None, key: str | None, timeout_s: float) -> "AsyncOpenAI"
         from openai import AsyncOpenAI
     except ImportError:
         raise BadInput(
-            f'A model needs the extra "openai". Get it with:\n  {sys.executable} -m pip install "showonce[openai]"'
+            f'A model needs the extra "openai". Get it with:\n'
+            f'  {sys.executable} -m pip install "showonce[openai]"'
         ) from None
     if url is None and not key:
         raise BadInput(

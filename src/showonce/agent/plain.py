@@ -29,6 +29,7 @@ _NEGATIONS = {"no", "not", "don", "never", "without", "undo", "cancel"}
 _NO_VALUE = re.compile(r"^(?:my|the|your|our) |\b(?:and|then) |[,;] |[\"“]", re.IGNORECASE)
 # Near enough to rank by, but "Offers" is not "Subscribe".
 _LOOSE = {"newsletter", "terms", "subject", "message", "recover"}
+_KEY = re.compile(r"(?:press|hit) (?:the )?(enter|escape)(?: key)?(?: (?:in|on) (.+?))?\.?", re.IGNORECASE)
 _MOST_SHOWN = 3
 _SAME, _SYNONYM, _PART = 3, 2, 1
 
@@ -85,6 +86,11 @@ def _step(command: Command, reading: Reading, element: Element) -> s.Step | None
     return s.Fill(fill=REFERENCE, value=literal(unquoted(value))) if element.kind == "field" else None
 
 
+def _lies_in(place: str, element: Element) -> bool:
+    """Every word has to count, or "in the login form and click Go" would be half done."""
+    return place_fit(place, element, by_purpose=not other_words(place) and len(notions(place)) == 1) == 1
+
+
 def _fitting(snapshot: Snapshot, command: Command, reading: Reading) -> list[tuple[int, Element, s.Step]]:
     found: list[tuple[int, Element, s.Step]] = []
     for element in elements(snapshot):
@@ -100,7 +106,7 @@ def _fitting(snapshot: Snapshot, command: Command, reading: Reading) -> list[tup
         step = (
             s.Choose(choose=REFERENCE, value=literal(option)) if option else _step(command, reading, element)
         )
-        if step and (not reading.place or place_fit(reading.place, element) == 1):
+        if step and (not reading.place or _lies_in(reading.place, element)):
             found.append((closeness, element, step))
     for preferred in ({reading.kind}, _TAKES[command.verb][:3], _TAKES[command.verb]):
         found = [one for one in found if one[1].kind in preferred] or found
@@ -115,8 +121,25 @@ def _is_one_link(found: list[Element]) -> bool:
     return len(addresses) == 1 and not any("#" in one or "javascript:" in one for one in addresses)
 
 
+def _key_step(snapshot: Snapshot, key: str, field: str | None) -> PlainStep | None:
+    """In the field that is named, or else in the one that has the focus."""
+    if field:
+        at = plain_step(snapshot, f'type "" into {field}').element
+    else:
+        focus = {document.focus for document in snapshot.documents}
+        focused = [one for one in elements(snapshot) if one.node.id in focus and one.kind == "field"]
+        if len(focused) != 1:
+            return None
+        at = focused[0]
+    return PlainStep(
+        s.Press(press="Enter" if key.lower() == "enter" else "Escape", at=REFERENCE), at, exact=False
+    )
+
+
 def plain_step(snapshot: Snapshot, sentence: str) -> PlainStep:
     """Raises `Parked`, with the likeliest elements, unless it is sure."""
+    if (key := _KEY.fullmatch(sentence.strip())) and (pressed := _key_step(snapshot, key[1], key[2])):
+        return pressed
     command = read_command(sentence)
     found = [one for reading in command.readings for one in _fitting(snapshot, command, reading)]
     best = max((closeness for closeness, *_ in found), default=0)
@@ -130,7 +153,7 @@ def plain_step(snapshot: Snapshot, sentence: str) -> PlainStep:
         for one in likeliest[:_MOST_SHOWN]
     )
     raise Parked(
-        f'Unsure how to do "{sentence}", so nothing was done.'
+        f'No program fits "{sentence}", and it is unsure which step is meant, so nothing was done.'
         + (f" The likeliest: {listed}." if listed else "")
         + " Give one step in the words of the page, teach it with --instruction, or add --model."
     )

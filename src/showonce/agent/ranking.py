@@ -24,7 +24,7 @@ Similarities = Callable[[str, Sequence[str]], Sequence[float]]
 _WORDS, _MARKUP, _NOTIONS, _MEANING = 2.5, 0.7, 3.0, 2.0
 # Enough to decide between twins, and too little to outweigh a name.
 _PLACE, _KIND, _OPTION, _VALUE, _NTH, _SENDS, _UNSEEN = 2.0, 0.7, 2.0, 0.5, 0.5, 0.5, 0.5
-_MISMATCH = 1.5
+_MISMATCH, _HIDDEN = 1.5, 1.0
 _LEADERS = 150
 _LONGEST_NAME = 200
 _LEAST_TYPO_RATIO = 84
@@ -115,13 +115,14 @@ def _score(verb: Verb, reading: Reading, element: Element) -> float:
     if reading.value and notions(reading.value) & element.notions:
         score += _VALUE
     score += _KIND * (reading.kind == element.kind) + _SENDS * element.submits
-    return score - _UNSEEN * (node.disabled + (not node.seen and element.kind != "box") + (not node.visible))
+    unseen = node.disabled + (not node.seen and element.kind != "box")
+    return score - _UNSEEN * unseen - _HIDDEN * (not node.visible)
 
 
-def place_fit(place: str, element: Element) -> float:
+def place_fit(place: str, element: Element, *, by_purpose: bool = True) -> float:
     """From 0 to 1: whether the element's form, section or record is the one that these words name."""
     purposes = notions(place) & FORMS
-    if purposes and element.form and element.form.purposes:
+    if by_purpose and purposes and element.form and element.form.purposes:
         return float(bool(purposes & element.form.purposes))
     wanted = stems(place)
     around = (element.record, element.section, *titles(element.node)[:3])
@@ -146,8 +147,9 @@ def _count_twins(leaders: Sequence[Ranked]) -> None:
 
 def rank(snapshot: Snapshot, command: Command, similarities: Similarities | None = None) -> list[Ranked]:
     """Every element, likeliest first. Among equals, the order of the page."""
+    verb = command.verb or command.leaning
     scored = [
-        [Ranked(element, reading, _score(command.verb, reading, element)) for reading in command.readings]
+        [Ranked(element, reading, _score(verb, reading, element)) for reading in command.readings]
         for element in elements(snapshot)
     ]
 

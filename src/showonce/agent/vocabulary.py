@@ -19,7 +19,8 @@ _NOTIONS = {
     r"|password (recovery|reset|reminder)|forgot(ten)?|recover(y)?",
     "remember": r"remember( me)?( (my )?(password|log in))?|(keep me|stay|remain) (signed|logged) (in|on)"
     r"|auto(matic)? log in|persistent",
-    "username": r"user (name|id)|(account|screen|nick|log in|log on|member|sign in) (name|id)|u name|nick|user",
+    "username": r"user (name|id)|(account|screen|nick|log in|log on|member|sign in) (name|id)"
+    r"|u name|nick|user",
     "sign out": r"(sign|log) (out|off)",
     "sign in": r"(sign|log) (me )?(in|on)",
     "sign up": r"sign (me )?up|regist(er|ration)|create (an? |the |my |your |new |free )*account|new account"

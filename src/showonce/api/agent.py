@@ -31,14 +31,14 @@ if TYPE_CHECKING:
 
 __all__ = ["AgentResult", "Model", "improvise"]
 
-_LONGEST_INSTRUCTION = 4000
-
 
 @dataclass
 class AgentResult(Result):
     steps: list[str] = field(default_factory=list)
     """What was done or tried, in plain English."""
     usage: Usage = field(default_factory=Usage)
+    notice: str = ""
+    """Where the text of the pages was sent."""
     program: Program | None = None
     """What was learned from a model's successful episode."""
 
@@ -65,14 +65,12 @@ async def _recording(
                 raise
             site = site_of(fence.refused[0].url)
             raise BadInput(f"{url} leads to {site}. To let the agent go there, add --allow {site}.") from None
-        live = LiveSurface.on(page, timeout_s=timeout_s, frames=True, downloads=Path())
+        live = LiveSurface.on(page, timeout_s=timeout_s, frames=True, downloads=Path.cwd() / "downloads")
         surface = await stack.enter_async_context(live)
-        yield (
-            demo,
-            Hands(
-                surface, demo.recorder, demo.trace, fence=fence, gate=gate, bounds=bounds, timeout_s=timeout_s
-            ),
+        hands = Hands(
+            surface, demo.recorder, demo.trace, fence=fence, gate=gate, bounds=bounds, timeout_s=timeout_s
         )
+        yield demo, hands
 
 
 async def _one_step(instruction: str, hands: Hands, tell: Callable[[str], None]) -> str:
@@ -116,8 +114,6 @@ async def improvise(
     url = url or (next(iter(addresses_in(instruction)), None) if page is None and model is not None else None)
     if model is None and not (is_plain(instruction) and (url or page)):
         return None
-    if len(instruction) > _LONGEST_INSTRUCTION:
-        raise BadInput(f"An instruction may have {_LONGEST_INSTRUCTION:,} characters. Divide it.")
     if url is None and page is None:
         raise BadInput("The model needs a site to work on. Give its address with --url.")
     url = url and _address(url)
@@ -135,7 +131,7 @@ async def improvise(
         models = None if model is None else Models(Model(model) if isinstance(model, str) else model)
         if models:
             stack.push_async_callback(models.close)
-            result.usage = models.usage
+            result.usage, result.notice = models.usage, models.notice
             observer.told(models.notice)
         by_hand = page is None and login_path(start).exists()
         if page is None:
@@ -150,6 +146,10 @@ async def improvise(
             state, note = "done", bounds.clean(await (work or _one_step(instruction, hands, tell)))
         except (Stop, ModelError, SurfaceError, BadInput) as error:
             state, note = _ending(error, gate, bounds)
+        if gate.withheld:
+            places = ", ".join(dict.fromkeys(endpoint for endpoint, _ in gate.withheld))
+            tell(bounds.clean(f"What the page tried to send by itself to {places} was held back."))
+            note = f"{note} {result.steps[-1]}"
         result.ok, result.counts, result.picked = state == "done", Counter([state]), int(bool(hands.picked))
         result.records = [{**hands.picked, STATUS: state, NOTE: note}]
         result.stopped = "" if result.ok else note
