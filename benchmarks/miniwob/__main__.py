@@ -13,6 +13,8 @@ from collections import Counter
 from pathlib import Path
 from statistics import mean
 
+from playwright.async_api import Error as BrowserError
+
 import showonce
 from benchmarks.miniwob import episodes
 from benchmarks.miniwob.teachers import TEACHERS, VARIANTS, kind_of_episode
@@ -54,8 +56,8 @@ async def teach(page, site, task, options):
                     program = await demo.finish()
                 else:
                     print(f"{task} {seed}: the teacher failed at: {instruction}")
-        except showonce.ShowonceError as error:
-            print(f"{task} {seed}: not learned: {error}")
+        except (showonce.ShowonceError, BrowserError) as error:
+            print(f"{task} {seed}: not learned: {str(error).splitlines()[0]}")
     if program:
         program.save(path)
 

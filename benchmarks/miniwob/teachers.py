@@ -48,6 +48,8 @@ async def pick_day(page, written):
 
 
 async def suggestion(page, field, typed, pattern):
+    # A list that opens under the resting pointer takes that entry for the one that is clicked next.
+    await page.mouse.move(600, 400)
     await page.locator(field).press_sequentially(typed)
     await page.locator(".ui-autocomplete:visible li", has_text=pattern).first.click()
 
@@ -55,7 +57,7 @@ async def suggestion(page, field, typed, pattern):
 @teaches("book-flight", kinds=lambda said: said.split()[2])
 async def book_flight(page, said):
     for field, place in (("from", between(said, "from: ", " to:")), ("to", between(said, "to: ", r" on \d"))):
-        await suggestion(page, f"#flight-{field}", place, re.compile(re.escape(place)))
+        await suggestion(page, f"#flight-{field}", place, f"({place})" if place.isupper() else f"{place} (")
     await pick_day(page, between(said, r" on (?=\d)", r"\.$"))
     await page.click("#search")
     if "cheapest" in said:
@@ -283,6 +285,12 @@ async def search(page, said):
     await page.locator(".search-title").nth(place).click()
 
 
+async def click_icon(icon):
+    """It changes its picture under the pointer, and has no width until that has loaded."""
+    await icon.hover()
+    await icon.click()
+
+
 @teaches("social-media", "social-media-all", "social-media-some")
 async def social_media(page, said):
     action, user = quoted(said)[0], re.search(r"@\w+", said)[0]
@@ -290,9 +298,9 @@ async def social_media(page, said):
     count = re.search(r"on (\d+) post", said)
     for post in posts[: int(count[1]) if count else None if " all " in said else 1]:
         if action in ("Reply", "Retweet", "Like", "Share"):
-            await post.locator(f"span.{action.lower()}").click()
+            await click_icon(post.locator(f"span.{action.lower()}"))
         else:
-            await post.locator(".more").click()
+            await click_icon(post.locator(".more"))
             await post.locator("li", has_text=action).click()
     if "Submit" in said:
         await submit(page)

@@ -11,14 +11,16 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from showonce.api.programs import Program
-from showonce.engine.fitting import Fit, fit
+from showonce.engine.fitting import Fit, fit, steps_taken
 from showonce.engine.inputs import Inputs
 from showonce.errors import ShowonceError
-from showonce.meaning.rephrasing import rephrasings
+from showonce.meaning.gist import Job
+from showonce.meaning.rephrasing import Rephrasing, by_gist, word_for_word
 from showonce.meaning.sentences import fixed_length, read
 from showonce.page.request import endpoint, same_site
 from showonce.page.snapshot import Snapshot
 from showonce.program.instructions import Instruction
+from showonce.program.template import slots
 
 Look = Callable[[], Awaitable[Snapshot | None]]
 """Gives the page, if there is one."""
@@ -53,11 +55,23 @@ def as_taught(programs: Sequence[Program], sentence: str) -> Iterator[Choice]:
             yield Choice(program, wording, values, fixed_length(wording))
 
 
-def reworded(programs: Sequence[Program], sentence: str, names: Sequence[str] = ()) -> Iterator[Choice]:
-    """`names` are the texts of the page."""
+def _job(program: Program, wording: Instruction) -> Job:
+    definition = program.definition
+    alike = tuple(one.says for one in definition.instructions if one.sets == wording.sets)
+    steps = steps_taken(definition.steps, Inputs(dict(wording.sets)))
+    return Job(wording, alike, tuple(step.words for step in steps if not slots(step.words)))
+
+
+def reworded(programs: Sequence[Program], sentence: str, snapshot: Snapshot | None) -> Choice | None:
+    """Raises `Unclear`."""
     known = _wordings(programs)
-    for reading in rephrasings(sentence, [wording for _, wording in known], names):
-        yield Choice(*known[reading.index], reading.values, reading.closeness)
+    jobs = [_job(*pair) for pair in known]
+
+    def best_of(readings: Sequence[Rephrasing]) -> Choice | None:
+        return best([Choice(*known[one.place], one.values, one.closeness) for one in readings], snapshot)
+
+    texts = [node.own_text for node in snapshot.nodes if node.own_text] if snapshot else []
+    return best_of(by_gist(sentence, jobs, texts)) or best_of(word_for_word(sentence, jobs))
 
 
 def _fit(choice: Choice, snapshot: Snapshot | None) -> Fit:
@@ -101,6 +115,5 @@ async def choose(programs: Sequence[Program], sentence: str, look: Look) -> Choi
     snapshot = await look()
     if found := best(exact, snapshot):
         return found
-    names = [node.own_text for node in snapshot.nodes if node.own_text] if snapshot else []
     # What is missing may still be on its way, or on another page. If not, the run says what it is.
-    return best(list(reworded(programs, sentence, names)), snapshot) or best(exact, None)
+    return reworded(programs, sentence, snapshot) or best(exact, None)

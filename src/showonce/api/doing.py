@@ -17,6 +17,7 @@ from showonce.browser.live import LiveSurface
 from showonce.errors import BadInput
 from showonce.meaning.sentences import LONGEST_SENTENCE
 from showonce.page.snapshot import Snapshot
+from showonce.runner.folder import Folder
 from showonce.runner.results import NOTE, STATUS, Result
 from showonce.runner.settings import DEFAULT_TIMEOUT_S, Observer
 from showonce.values.text import squash
@@ -27,6 +28,21 @@ if TYPE_CHECKING:
 One = Program | str | Path
 Programs = One | Iterable[One] | None
 """Programs, their files, or folders of those."""
+
+
+class _Apart(Folder):
+    """For a run on a caller's page, which takes up no row that was begun elsewhere and shares none."""
+
+    def __init__(self, folder: Folder) -> None:
+        super().__init__(None)
+        self._kept = folder
+
+    @property
+    def downloads(self) -> Path:
+        return self._kept.downloads
+
+    def part(self, name: str) -> Path:
+        return self._kept.part(name) if name == "screenshots" else super().part(name)
 
 
 def _gathered(programs: Programs) -> list[Program]:
@@ -125,7 +141,9 @@ async def do(
                 "The program that fits was taught on a given page. Say where to begin, with --url."
             )
         return await run(
-            choice.program,
+            choice.program
+            if page is None
+            else Program(choice.program.definition, _Apart(choice.program.folder)),
             page=page,
             timeout_s=timeout_s,
             values=choice.cells,

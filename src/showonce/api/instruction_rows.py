@@ -25,7 +25,7 @@ def with_parameters(definition: Definition, sheet: Sheet) -> Sheet:
     for line, row in zip(sheet.lines, sheet.rows, strict=True):
         sentence = squash(row[at])
         try:
-            choice = best(list(as_taught(programs, sentence)) or list(reworded(programs, sentence)), None)
+            choice = best(list(as_taught(programs, sentence)), None) or reworded(programs, sentence, None)
         except Unclear as unclear:
             raise BadInput(f"Row {line}: {unclear}") from None
         if choice is None:

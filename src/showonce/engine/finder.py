@@ -12,7 +12,7 @@ from dataclasses import replace
 from showonce.engine.outcome import asks_for_a_human
 from showonce.engine.patience import CALM_S, STILL_S, Patience
 from showonce.engine.scrolling import Scroller
-from showonce.engine.seeking import Seeker
+from showonce.engine.seeking import Seeker, approach
 from showonce.engine.stops import Failed, HumanNeeded, Parked, Rejected, SignedOut, Stop
 from showonce.engine.surface import Op, Report, Surface
 from showonce.page import wording
@@ -299,7 +299,10 @@ class Finder:
         covered = 0
         while True:
             if at is None:
-                at = (await self.node(query, from_row=from_row, strict=strict)).id
+                node = await self.node(query, from_row=from_row, strict=strict)
+                at = node.id
+                if op.do == "aim" and (query.target.sought or query.target.pattern == ""):
+                    await approach(self.surface, node)
             (report,) = await self.surface.operate([replace(op, at=at)])
             if report.status in ("ok", "options"):
                 return report

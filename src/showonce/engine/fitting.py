@@ -23,11 +23,11 @@ class Fit(NamedTuple):
     """What would be done. Programs that would do the same need no choosing between."""
 
 
-def _taken(steps: Sequence[s.Step], inputs: Inputs) -> Iterator[s.Aimed]:
+def steps_taken(steps: Sequence[s.Step], inputs: Inputs) -> Iterator[s.Aimed]:
     for step in steps:
         if isinstance(step, s.If) and step.condition.shows is None:
             branch = step.then if inputs.meets(step.condition) else step.otherwise
-            yield from () if branch == "ask" else _taken(branch, inputs)
+            yield from () if branch == "ask" else steps_taken(branch, inputs)
         elif isinstance(step, s.Aimed):
             yield step
 
@@ -49,7 +49,7 @@ def _found(snapshot: Snapshot, query: Query, value: str | None) -> list[Node]:
 def fit(program: Program, inputs: Inputs, snapshot: Snapshot | None) -> Fit:
     """Without a snapshot, nothing speaks against the program, and nothing for it."""
     there, acts = [], set[tuple[object, ...]]()
-    for step in _taken(program.steps, inputs):
+    for step in steps_taken(program.steps, inputs):
         try:
             value = inputs.value_of(step) if isinstance(step, s.Entering) else None
         except Stop:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from showonce.engine.patience import CALM_S, Patience
-from showonce.engine.surface import Op
+from showonce.engine.surface import Op, Surface
 from showonce.page.finding import Query, find
 from showonce.page.openers import Opener, closed_part, openers, unopened
 from showonce.page.snapshot import Node, Snapshot
@@ -13,6 +13,13 @@ if TYPE_CHECKING:
 
 # Menus wait for up to half a second before they open under the pointer.
 _OPENS_WITHIN_S = 0.8
+
+
+async def approach(surface: Surface, icon: Node) -> None:
+    """An icon may change its picture under the pointer, and miss a click that comes with it."""
+    if not icon.words and (aimed := (await surface.operate([Op("aim", icon.id)]))[0]).point:
+        await surface.hover(aimed)
+        await surface.changed(CALM_S)
 
 
 class Seeker:
@@ -31,8 +38,10 @@ class Seeker:
             if aimed.point is None:
                 return False
             await surface.hover(aimed)
-        elif not await self._finder.click_node(opener.node):
-            return False
+        else:
+            await approach(surface, opener.node)
+            if not await self._finder.click_node(opener.node):
+                return False
         self._tried.add((opener.node.id, opener.hover))
         return True
 

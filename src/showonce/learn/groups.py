@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
+from showonce.learn.aiming import Decided
 from showonce.learn.choosers import texts_offered
 from showonce.learn.moves import Move
 from showonce.page.finding import group_of
@@ -79,7 +80,8 @@ def as_one_choice(moves: list[Move], cells: Mapping[str, str]) -> list[Move]:
     joined: set[Move] = set()
     for move in moves:
         if move not in joined:
-            _name_by_cell(move, cells.values())
+            if not (isinstance(move, Decided) and move.aim and move.aim.target.fits != "exactly"):
+                _name_by_cell(move, cells.values())
             choice = _boxes(move, moves, cells.values()) or _chips(move, moves, cells.values())
             joined.update(choice.inner if choice else ())
             result.append(choice or move)

@@ -79,7 +79,8 @@ def _ranked(
                 assert strangeness is not None
                 # A part of a text, or a word in the markup, is too little to go by on an unknown thing.
                 if not strangeness or rank < 2:
-                    yield (at, rank > 1, strangeness, rank), node
+                    in_text = bool(node.parent and node.parent.own_text) and not node.text
+                    yield (at, rank > 1, strangeness, rank, in_text), node
                 break
 
 

@@ -5,6 +5,7 @@ const GESTURE = ["pointerdown", "mousedown", "pointerup", "mouseup", "click"];
 // A widget's own input can be two pixels wide; its frame is what a person clicks.
 const SMALLEST_CONTROL = 16;
 const LONGEST_ANIMATION_MS = 1000;
+const FRAME_MS = 50;
 
 function matches(at) {
   if (at.id) return [elementOf(at.id)].filter(Boolean);
@@ -61,6 +62,8 @@ function pointOn(el, { loose, mayScroll }) {
   return point;
 }
 
+const placeOf = (el) => JSON.stringify(el.getBoundingClientRect());
+
 async function stillness(el) {
   const moving = [...document.getAnimations(), ...(el.getRootNode().host ? el.getRootNode().getAnimations() : [])].filter((animation) => {
     const effect = animation.effect;
@@ -69,6 +72,12 @@ async function stillness(el) {
     return moves && effect.getComputedTiming().endTime <= LONGEST_ANIMATION_MS;
   });
   if (moving.length) await Promise.allSettled(moving.map((animation) => animation.finished));
+  // A script animates by setting styles, and a button that slides between press and release gets no click.
+  const deadline = performance.now() + LONGEST_ANIMATION_MS;
+  let place = null;
+  while (performance.now() - restyled < FRAME_MS && performance.now() < deadline && place !== (place = placeOf(el))) {
+    await new Promise((resolve) => setTimeout(resolve, FRAME_MS - 10));
+  }
 }
 
 function cover(el) {

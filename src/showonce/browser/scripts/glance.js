@@ -14,6 +14,7 @@ const LOAD_PATIENCE_MS = 3000;
 const linesOf = (text) => text.split(/[\n\t]/).map(squash).filter((line) => line && line.length <= LONGEST_LINE);
 
 let dirty = true;
+let restyled = -Infinity;
 let watcher = null;
 let onChange = null;
 let touched = null;
@@ -21,6 +22,7 @@ let refusals = [];
 
 function noteChanges(records) {
   dirty = true;
+  if (records.some((record) => record.attributeName === "style")) restyled = performance.now();
   onChange?.();
   if (!touched) return;
   for (const record of records) {

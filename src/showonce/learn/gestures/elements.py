@@ -47,13 +47,23 @@ def near(node: Node, wanted: Callable[[Node], bool], *, levels: int) -> Node | N
     return None
 
 
+def _is_one_of_a_row(icon: Node) -> bool:
+    """Icons side by side, such as a star and a bin, each do their own thing."""
+    box = icon.box
+    if icon.text or box is None or icon.parent is None or not icon.classes:
+        return False
+    others = (one for one in icon.parent.children if one is not icon and one.seen and one.tag == icon.tag)
+    return any(one.box and abs(one.box.x - box.x) >= min(one.box.width, box.width) for one in others)
+
+
 def pressable(node: Node) -> Node:
     """The control that a click on this node works."""
     if stated := next((one for one in islice(node.lineage(), 8) if one.role in _PRESSED), None):
         return stated
     # The hand cursor is inherited, so the outermost element that has it is the one that set it.
     while node.parent and (
-        node.tag in ("svg", "path", "use") or (node.parent.clickable and node.parent.text == node.text)
+        node.tag in ("svg", "path", "use")
+        or (node.parent.clickable and node.parent.text == node.text and not _is_one_of_a_row(node))
     ):
         node = node.parent
     return node

@@ -2,16 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from showonce.learn.instructed.looks import in_its_list
 from showonce.learn.instructed.model import Demo, Mention, Said
-from showonce.meaning.sentences import Span, occurrences, quoted_spans, spans
+from showonce.learn.loops import Loop
+from showonce.learn.questions import fold_by_rules
+from showonce.learn.questions.wording import is_superlative
+from showonce.meaning.sentences import Span, occurrences, quoted_spans, spans, wording_of
 from showonce.page import wording
 from showonce.page.calling import Way, fit, hints, label_of
 from showonce.page.finding import Query, find
 from showonce.page.sections import is_field, shape
 from showonce.page.seeking import PATH
 from showonce.page.snapshot import Node
+from showonce.trace.asked import Asked
 from showonce.values.ordinals import LAST, parse_count, parse_ordinal
 from showonce.values.text import fold
 
@@ -57,7 +62,8 @@ def _key_of(demo: Demo, node: Node) -> tuple[Node, Node, Span] | None:
             (holder, span)
             for holder in record.subtree()
             if holder.own_text and holder.seen and fold(holder.text) not in _SMALL_WORDS
-            and holder.role != "button" and not (holder.holds(node) or _is_in_every_record(holder, record))
+            and holder.role != "button" and not holder.holds(node)
+            and ("@" in holder.text or not _is_in_every_record(holder, record))
             and not any(one.tag in ("ul", "ol") and not one.holds(node) and record.holds(one) for one in holder.ancestors())
             for span in occurrences(demo.sentence, holder.text)
             if demo.may_share(span) and not demo.is_echo(holder.parent.text if holder.parent else "")
@@ -111,7 +117,9 @@ def _is_a_choice(demo: Demo, move: Said, span: Span, way: Way) -> bool:
     if span.quoted:
         return not (ends_a_form and is_command)
     is_entry = node.role in ("menuitem", "treeitem", "option", "tab")
-    return way == "words" and span.start > 0 and (is_entry or has_rivals) and not is_command
+    # A sentence begins with its verb, which many a button bears too, or with a name from a list.
+    is_verb = span.start == 0 and (bool(node.role) or next(_records_around(node), None) is None)
+    return way == "words" and (is_entry or has_rivals) and not (is_command or is_verb)
 
 
 def _is_a_control(node: Node, record: Node) -> bool:
@@ -222,3 +230,19 @@ def find_clicks(demo: Demo) -> None:
         if (place := parse_ordinal(span.text, bare=False)) and demo.is_free(span):
             _place(demo, span, place)
     _join_repeats(demo)
+    words = [span.text for span in spans(demo.sentence) if span.text.isalpha() and demo.is_free(span)]
+    if word := next(filter(is_superlative, words), None):
+        clicks = (move for move in reversed(demo.moves) if move.verb == "click" and not move.sure)
+        for move in islice((move for move in clicks if by_rule(demo, move)), 1):
+            move.superlative = word.lower()
+
+
+def by_rule(demo: Demo, move: Said) -> Loop | None:
+    """The loop that takes the move's record for having the most or the least of something."""
+    values = {one.span: one for one in demo.mentions()}
+    wording = re.sub(r"\{…\}", "…", wording_of(demo.sentence, dict.fromkeys(values, "…")))
+    (part,) = fold_by_rules([move], Asked(wording, {}))
+    if isinstance(part, Loop) and part.choice and part.choice.rule.by:
+        return part
+    move.path = None
+    return None

@@ -44,7 +44,7 @@ def mark_interruptions(demo: Demo) -> None:
 def turns_the_page(move: Move) -> bool:
     node, snapshot = move.element, move.snapshot
     pager = snapshot.remember("pager", lambda: find_pager(snapshot))
-    if pager is None:
+    if pager is None or any(outer.role == "tab" for outer in upwards(node, 3)):
         return False
     beside = any(outer.holds(node) for outer in upwards(pager.node, 3))
     return pager.node.holds(node) or node.holds(pager.node) or (beside and node.words.isdecimal())

@@ -26,7 +26,7 @@ def _best(demo: Demo, found: Iterator[Span]) -> Span | None:
 def _restyled(demo: Demo, value: str) -> Iterator[Span]:
     """The dates and numbers of which the value is another spelling, or the day, month or year."""
     for span in spans(demo.sentence):
-        if kind_of(span.text) != "text":
+        if kind_of(span.text) != "text" and (span.quoted or span.text[-1] not in ".,"):
             ways = ex.from_one_cell(value, ex.Row({"": span.text}))
             if any(way.cost <= ex.RESTYLED or "|date:" in way.template for way in ways):
                 yield span

@@ -24,9 +24,11 @@ from showonce.learn.learning import Learned, referenced
 from showonce.learn.lesson import PHASES, Lesson, Phase
 from showonce.learn.moves import Move
 from showonce.learn.passes import Passes, Steps
+from showonce.learn.row_work import RowWork
 from showonce.learn.signs import link_glances
 from showonce.learn.table import Table
 from showonce.learn.understanding import Learner
+from showonce.learn.values import Explainer
 from showonce.meaning.sentences import LONGEST_SENTENCE
 from showonce.program import steps as s
 from showonce.program.instructions import ACTION, Instruction
@@ -110,6 +112,16 @@ def _learn_way(way: Sequence[Demo], book: Book) -> tuple[Steps, list[Lesson]]:
         book.secrets.clear()
         learner = _Learner(demo.trace, table, book, demo.background, prepared=demo.moves)
         lesson = learner.understand(demo.actions, dict.fromkeys(table.columns, "") | demo.cells(), None)
+        if any(move.superlative for move in demo.moves):
+            ruled = {move: clicks.by_rule(demo, move) for move in demo.moves if move.superlative}
+            parts = [ruled.get(move) or move if isinstance(move, Said) else move for move in lesson.moves]
+            work = RowWork(
+                lesson,
+                Explainer(table, demo.trace.today),
+                demo.trace.corrections.values,
+                demo.trace.secrets(),
+            )
+            lesson.steps["steps"] = work.steps(book, parts=parts)
         own = lesson.steps["steps"] = _with_counts(demo, lesson, book)
         passes = Passes(book, _table(way, only_choices=True), list(lessons), lesson, extending=True)
         steps = blend(passes, steps) if steps and own else steps or own
@@ -138,15 +150,15 @@ def _learn(traces: Sequence[Trace], kept: Program | None, base: Program | None) 
     by_demo = {demo: lesson for way, _, lessons in ways for demo, lesson in zip(way, lessons, strict=True)}
     ways = [way for way in ways if way[1]]
     steps: dict[Phase, Steps] = {phase: list(getattr(kept, phase, [])) for phase in PHASES}
-    for lesson in (by_demo[demo] for demo in demos):
+    for lesson in (by_demo[demo] for demo in demos if demo in by_demo):
         steps["sign_in"] = lesson.steps["sign_in"] or steps["sign_in"]
         for phase in ("dismiss", "before", "after"):
             steps[phase] += [step for step in lesson.steps[phase] if step not in steps[phase]]
-    shown = [by_demo[demos[-1]]]
+    shown = [by_demo[demos[-1]]] if demos[-1] in by_demo else _learn_way(demos[-1:], Book())[1]
     if not shown[0].steps["steps"]:
         return Learned(None, steps, shown, book)
     known: list[Instruction] = kept.instructions if kept else []
-    names = action_names([own for _, own, _ in ways], {one.sets.get(ACTION, "") for one in known})
+    names = action_names([(way, own) for way, own, _ in ways], {one.sets.get(ACTION, "") for one in known})
     branched = len(ways) > 1 or kept is not None
     named = [(name, own) for name, (_, own, _) in zip(names, ways, strict=True)]
     steps["steps"] = _branches(named, kept and kept.steps) if branched else named[0][1]

@@ -14,9 +14,12 @@ from showonce.page.seeking import are_interchangeable, is_built_like
 from showonce.page.snapshot import Node
 from showonce.program.targets import Target
 from showonce.program.template import Slot, literal
+from showonce.values.text import fold
 
 Example = tuple[Demo, Said, Aimer]
 ANYTHING = "*"
+_LARGEST_CAPTIONED = 4
+"""In nodes."""
 
 
 class PlainAimer(Aimer):
@@ -53,7 +56,17 @@ def title_of(node: Node) -> str:
 
 
 def is_label(demo: Demo, words: str) -> bool:
-    return bool(words) and not demo.is_echo(words)
+    """Not so for a text that repeats the sentence, or one of its values among other words."""
+    values = (fold(one.span.text) for one in demo.mentions() if one.kind == "name")
+    holds_one = any(len(value) > 2 and f" {value} " in f" {fold(words)} " != f" {value} " for value in values)
+    return bool(words) and not demo.is_echo(words) and not holds_one
+
+
+def caption_of(icon: Node) -> str:
+    """The word that stands with an icon in one small control."""
+    outer = icon.parent
+    is_small = outer is not None and outer.clickable and outer.end - outer.index <= _LARGEST_CAPTIONED
+    return outer.text if outer and is_small and not icon.words and len(outer.text.split()) <= 3 else ""
 
 
 def _distinct(looks: Sequence[Target]) -> list[Target]:
@@ -104,7 +117,7 @@ class _Step:
             found = find(move.snapshot, Query("click", move.mentions["words"].span.text, key, target))
             # The teacher had several to choose from, and nothing in the sentence said which.
             if len(found) > 1 and not (move.takes_all or "take" in move.sure or are_interchangeable(found)):
-                target = target.model_copy(update={"any": not move.last.writes})
+                target = target.model_copy(update={"any": not move.last.writes and found[0] is move.element})
         return Aim(words, self.slot("key"), self._search(target))
 
     def counted(self) -> Aim:
@@ -144,11 +157,18 @@ class _Step:
     def fixed(self, plains: Sequence[Aim]) -> Aim:
         """By its words if they stay; else by what they share, by its markup, or by each look in turn."""
         node, texts = self.moves[0].element, [move.element.words for move in self.moves]
-        echoes = any(demo.is_echo(move.element.words) for demo, move, _ in self.examples)
+        echoes = any(
+            move.element.words and not is_label(demo, move.element.words) for demo, move, _ in self.examples
+        )
         is_steady = len(set(texts)) == 1 and not echoes
         numbered = bool(re.search(r"\d", texts[0])) and not is_field(node)
         shared = None if echoes or not all(texts) or (is_steady and not numbered) else _shared_pattern(texts)
         by_pattern = _built(node).model_copy(update={"pattern": shared, "classes": []})
+        if (caption := caption_of(node)) and node.parent and plains[0].target.twins:
+            icon = _built(node).model_copy(update={"pattern": "", "record": shape(node.parent)})
+            return Aim(literal(title_of(node)), literal(caption), icon)
+        if is_steady and not texts[0]:
+            plains = [one._replace(words=literal(title_of(node))) for one in plains]
         if is_steady:
             also = [by_pattern] if shared and self._finds_each(by_pattern) else []
             others = [one.target.model_copy(update={"name": texts[0], "fingerprint": None}) for one in plains]
@@ -184,6 +204,7 @@ def decide_aim(examples: Sequence[Example]) -> None:
     if (
         first.node is None
         or first.verb == "pick"
+        or first.superlative
         or (first.verb not in ("click", "check") and "key" in first.sure)
     ):
         return

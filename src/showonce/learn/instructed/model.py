@@ -48,6 +48,8 @@ class Said(Decided):
     opened: Node | None = None
     """One of the controls that were clicked in looking for it."""
     paged: bool = False
+    superlative: str = ""
+    """The word, such as "cheapest", by which its record was chosen."""
     repeated: bool = False
     """It was clicked until the next move's element showed."""
 

@@ -15,16 +15,18 @@ from itertools import count, permutations
 
 from showonce.learn.gestures.elements import vanished
 from showonce.learn.instructed.detours import opens, turns_the_page
-from showonce.learn.instructed.looks import is_label, title_of
+from showonce.learn.instructed.looks import caption_of, is_label, title_of
 from showonce.learn.instructed.model import Demo, Mention, Role, Said
 from showonce.learn.moves import ENTERING
 from showonce.meaning.sentences import Span, read, wording_of
 from showonce.page.finding import group_name, group_of
 from showonce.program.instructions import ACTION, Instruction
 from showonce.program.template import CHOICE, TODAY
+from showonce.values.spoken import split_spoken
 from showonce.values.text import fold
 
 _NAMES: dict[Role, str] = {"nth": "Position", "take": "Count", "end": "Ending"}
+_THINGS = {"button": "button", "link": "link", "tab": "tab", "menuitem": "entry"}
 _LONGEST_NAME = 30
 
 
@@ -60,9 +62,11 @@ def _same_wording(model: Demo, other: Demo) -> dict[tuple[int, int], Span] | Non
 def _identity(demo: Demo, move: Said) -> tuple[object, ...]:
     if move.node is None:
         return move.verb, move.value
+    if move.superlative:
+        return move.verb, move.superlative
     node, roles = move.element, sorted(move.sure.keys() - {"end"})
     words = group_name(group_of(node)) if move.widget in ("radios", "boxes") else node.words
-    own = fold(words) if is_label(demo, words) else title_of(node)
+    own = fold(words) if is_label(demo, words) else fold(caption_of(node)) or title_of(node)
     return move.verb, *roles, move.takes_all, node.tag if {"words", "nth"} & set(roles) else own
 
 
@@ -82,10 +86,13 @@ def _do_the_same(first: Demo, second: Demo) -> bool:
 def _name_for(demo: Demo, move: Said, role: Role) -> str:
     node = move.key if role == "key" and move.key else move.element
     words = group_name(group_of(node)) if move.widget in ("radios", "boxes") else node.words
+    words = node.attrs.get("placeholder", "") if len(words.split()) > 3 else words
     by_label = role == "value" and is_label(demo, words) and len(words) <= _LONGEST_NAME
     fallback = "colour" if move.goes_by == "colour" and role == "words" else title_of(node)
     if role == "words" and move.goes_by != "colour":
-        fallback = node.role or ("item" if move.goes_by == "hint" or move.record else title_of(node))
+        fallback = _THINGS.get(node.role, "item" if move.goes_by == "hint" or node.role else title_of(node))
+    if len(fallback) < 3:
+        fallback = move.mentions[role].kind
     name = _NAMES.get(role) or (words if by_label else "options" if move.widget == "boxes" else fallback)
     name = " ".join(re.findall(r"[^\W_]+", name)) or "value"
     return name[0].upper() + name[1:]
@@ -128,7 +135,21 @@ def sort_into_ways(demos: Sequence[Demo]) -> list[list[Demo]]:
             ways.append([demo])
     for way in ways:
         _name(way)
-    return ways
+    return [way for way in ways if not all(_is_covered(demo, ways) for demo in way)]
+
+
+def _is_covered(demo: Demo, ways: Sequence[Sequence[Demo]]) -> bool:
+    """Whether it only shows a list that is empty, or too short to be known for one of synonyms."""
+    for other in (one for way in ways for one in way if not any(demo.mentions()) and any(one.mentions())):
+        lists = [move for move in other.moves if "value" in move.sure and move.sure["value"].kind == "list"]
+        found = read(demo.sentence, other.instruction()) if len(lists) == 1 else None
+        if found and len(found) == 1:
+            count = len(split_spoken(next(iter(found.values())).text))
+            if len(demo.moves) == len(other.moves) - 1 + count and (
+                not count or lists[0].fits == "by meaning"
+            ):
+                return True
+    return False
 
 
 def _by_parameters(demo: Demo) -> Iterator[tuple[object, Said]]:

@@ -64,12 +64,17 @@ def wordings_of(way: Sequence[Demo]) -> list[Instruction]:
     ]
 
 
-def action_names(ways: Sequence[Sequence[s.Step]], taken: Collection[str]) -> list[str]:
-    """For each way, the words of the first click that is its own."""
+def action_names(
+    ways: Sequence[tuple[Sequence[Demo], Sequence[s.Step]]], taken: Collection[str]
+) -> list[str]:
+    """For each way, a word of its own: one that it clicks, or else one of its sentences."""
     clicks = [
         [fold(step.words) for step in s.walk(steps) if isinstance(step, s.Click) and not slots(step.words)]
-        for steps in ways
+        for _, steps in ways
     ]
+    for own, (way, _) in zip(clicks, ways, strict=True):
+        said = re.findall(r"[^\W\d]{4,}", re.sub(r"\{.*?\}", "", fold(way[0].instruction().says)))
+        own[:] = [*re.findall(r"[^\W\d]{3,}", " ".join(own)), *said]
     names: list[str] = []
     for own in clicks:
         telling = (words for words in own if sum(words in other for other in clicks) == 1)
