@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from showonce.api.demonstration import Demonstration
 from showonce.api.shown_rows import state_after
+from showonce.learn.evidence import looks_sent
 from showonce.learn.learning import Learned
 from showonce.learn.lesson import Phase
 from showonce.learn.moves import Move
@@ -39,7 +40,10 @@ def secret_columns(demo: Demonstration, learned: Learned) -> set[str]:
 
 def is_sent(demo: Demonstration, learned: Learned) -> bool:
     """Whether the site has the row that is being shown."""
-    return demo.row_index in demo.rows.sent or state_after(learned.lessons[-1]) is not None
+    last = learned.lessons[-1]
+    return demo.row_index in demo.rows.sent or bool(
+        state_after(last) and looks_sent(last, demo.trace.corrections)
+    )
 
 
 def rows_are_left(demo: Demonstration) -> bool:
@@ -77,6 +81,10 @@ def _action_of(step: s.Step, learned: Learned) -> Move | None:
 
 def _lines(steps: Sequence[s.Step], phase: Phase, learned: Learned, depth: int = 0) -> Iterator[Json]:
     for step in steps:
+        # Requests have a list of their own, in which what was done for each can be corrected.
+        is_for_requests = isinstance(step, s.ForEachRequest)
+        if is_for_requests and not any(one.moves for one in learned.lessons[-1].served):
+            continue
         move = _action_of(step, learned)
         movable = phase in _MOVABLE
         yield {
@@ -86,7 +94,7 @@ def _lines(steps: Sequence[s.Step], phase: Phase, learned: Learned, depth: int =
             "when": phase if move and movable and not depth else None,
             "saves": step.commits if isinstance(step, s.Aimed) and movable else None,
         }
-        for block in step.blocks().values():
+        for block in () if is_for_requests else step.blocks().values():
             yield from _lines(block, phase, learned, depth + 1)
 
 

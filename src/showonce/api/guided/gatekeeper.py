@@ -117,7 +117,7 @@ class Gatekeeper:
         if reply == "leave":
             raise Halted(STOPPED)
         if reply == "park":
-            raise Parked("Put off in the panel.")
+            raise Parked("Skipped for now in the panel.")
         if reply == "start_over" or (self._turns.left_the_page and row and row.can_go_back):
             raise StartOver("The row begins again.")
         return reply

@@ -97,7 +97,9 @@ function valueChooser({ name, values, value }, at) {
     value: listed ? "" : value,
     hidden: listed,
     oninput: drawCases,
-    onkeydown: (event) => event.key === "Enter" && $("ask").click(),
+    onkeydown: (event) => {
+      if (event.key === "Enter") $("ask").click();
+    },
   });
   const onchange = () => {
     other.hidden = select.selectedIndex < values.length;

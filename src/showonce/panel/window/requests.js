@@ -94,7 +94,7 @@ function rowLine(row, summary) {
   const settle = (text, action) => act(text, () => ask("settle", { index: row.index, action }));
   const actions = [
     row.editable && act("Edit", () => editRequests(row)),
-    summary && row.showable && act("Show me", () => ask("show_row", { index: row.index })),
+    summary && row.showable && act("I’ll show it", () => ask("show_row", { index: row.index })),
     ...(summary && row.status === "unsure" ? [settle("It is saved", "done"), settle("It is not saved", "again")] : []),
   ].filter(Boolean);
   const alone = actions.length === 1 && actions[0];

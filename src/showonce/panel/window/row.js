@@ -43,6 +43,6 @@ function drawRow(row) {
   $("row-chooser").hidden = row.alone;
   if (document.activeElement !== $("line")) $("line").value = row.line;
   redraw($("cells"), row.cells, (cells) => cells.flatMap(cell));
-  const unused = row.cells.filter((one) => !one.used).map((one) => one.name);
+  const unused = row.cells.filter((one) => !one.used && !state.replacing).map((one) => one.name);
   setText("unused", unused.length ? `Not used yet: ${unused.join(", ")}` : "");
 }

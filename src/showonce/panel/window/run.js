@@ -10,9 +10,9 @@ function slide({ text, request, depth, status }) {
 function stepActions({ index, can_reject, can_show_step, can_leave }) {
   return [
     can_reject && button("Not that one", "reject", {}, "small"),
-    can_show_step && button("Show this step", "show_step", {}, "small"),
-    can_leave && button("Show this row", "show_row", { index }, "small"),
-    can_leave && button("Put this row off", "put_off", {}, "small"),
+    can_show_step && button("I’ll show this step", "show_step", {}, "small"),
+    can_leave && button("I’ll show this row", "show_row", { index }, "small"),
+    can_leave && button("Skip for now", "put_off", {}, "small"),
   ].filter(Boolean);
 }
 
@@ -46,7 +46,7 @@ function doubtCard({ request, reason, candidates, memo }) {
     element(
       "div",
       { className: "buttons" },
-      state.carousel?.can_leave && button("Show me", "show_row", { index: state.carousel.index }, "small"),
+      state.carousel?.can_leave && button("I’ll show it", "show_row", { index: state.carousel.index }, "small"),
       memo && offer(`Write it into ${memo}`, { memo: true }, "small"),
       offer("Leave it out", { leave_out: true }, "small"),
     ),
@@ -58,7 +58,7 @@ function troubleCard({ index, line, status, note, showable }) {
   const actions =
     status === "unsure"
       ? [button("It is saved", "settle", { index, action: "done" }), button("It is not saved", "settle", { index, action: "again" })]
-      : [showable && button("Show me", "show_row", { index })];
+      : [showable && button("I’ll show it", "show_row", { index })];
   return [
     heading(titles[status] ?? `Row ${line}`),
     element("p", {}, note),
@@ -111,3 +111,5 @@ function drawRunning() {
 
 $("take-back").onclick = once("undo");
 $("stop").onclick = once("stop");
+// A key that is held down must not confirm step after step, up to the one that saves.
+$("go").onkeydown = (event) => !(event.repeat && event.key === "Enter");
