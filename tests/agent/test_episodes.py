@@ -84,6 +84,13 @@ async def test_a_model_that_calls_a_refused_form_done_is_not_believed(page):
     assert not result.ok and "already taken" in result.stopped and result.program is None
 
 
+async def test_a_model_that_goes_on_without_a_value_is_not_believed(page):
+    script = (plan("fill in"), steps(NAME, {"choose": "Nation", "with": "Peru"}), plan("save"), steps(SAVE))
+    with site(PEOPLE) as people, scripted(*script, DONE) as server:
+        result = await do(server, "Add Ada from Peru", page, people.url, yes=True)
+    assert '"Peru" was never entered' in result.stopped and "Sent so far: POST" in result.stopped
+
+
 async def test_a_commit_with_a_server_error_ends_the_episode_as_uncertain(page):
     with site(PEOPLE, save=Reply("Oops", 500)) as people, scripted(*ADD_ADA * 2, DONE) as server:
         result = await do(server, "Add Ada from Peru", page, people.url, yes=True)

@@ -83,9 +83,9 @@ async def test_an_allowed_site_and_a_named_file_are_used(page, elsewhere, tmp_pa
 
 
 async def test_a_start_that_redirects_elsewhere_is_refused(page, elsewhere):
-    with site(redirect(elsewhere.url)) as named, scripted() as server:
-        with pytest.raises(showonce.BadInput, match="--allow"):
-            await do(server, "Find the opening hours", page, named.url)
+    refusal = pytest.raises(showonce.BadInput, match="--allow")
+    with site(redirect(elsewhere.url)) as named, scripted() as server, refusal:
+        await do(server, "Find the opening hours", page, named.url)
     assert (elsewhere.visits, server.asked) == ([], [])
 
 
@@ -149,8 +149,8 @@ async def test_searches_and_a_page_s_own_traffic_are_no_commits(page):
     beat = "<script>onload = oninput = () => fetch('/beat', {method: 'POST', body: Date.now()})</script>"
     pages = {"search": "<p>Two mugs</p>", "beat": json_reply({})}
     script = each({"fill": '@field "Words"', "with": "mug"}, {"press": "Enter", "at": '@field "Words"'})
-    with site(form(field("Words"), button="Go", action="/search") + beat, **pages) as shop:
-        with scripted(*script, DONE) as server:
-            result = await do(server, "Look for mug", page, shop.url)
+    front = form(field("Words"), button="Go", action="/search") + beat
+    with site(front, **pages) as shop, scripted(*script, DONE) as server:
+        result = await do(server, "Look for mug", page, shop.url)
     assert result.ok, result.stopped
     assert "Two mugs" in server.prompt(-1)

@@ -16,7 +16,8 @@ PAGE = f"""<nav><a id="help" href="/help">Help</a> <a href="/out">Unsubscribe</a
 <form><input id="query" name="q"><button id="go">Go</button></form>
 <h2>Members</h2>
 <form><label>E-mail <input id="old"></label><label>Password <input id="key" type="password">
-</label><label><input id="stay" type="checkbox"> Remember me here</label><button id="in">Sign in</button></form>
+</label><label><input id="stay" type="checkbox"> Remember me here</label>
+<button id="in">Sign in</button></form>
 <h2>New here</h2><form><label>Last name <input id="last"></label><label>E-mail <input id="new"></label>
 <input id="one" type="password" name="pw1"><input id="two" type="password" name="pw2">
 <label>Size <select id="size"><option>Small<option>Large</select></label>

@@ -13,6 +13,7 @@ from showonce.program import steps as s
 from showonce.program.model import NO_TARGET
 from showonce.program.targets import Target
 from showonce.program.template import literal
+from showonce.values.text import fold
 
 References = Mapping[str, int]
 """The id of the node behind each reference."""
@@ -56,6 +57,12 @@ def _fitted(step: s.AimedStep, node: Node, bounds: Bounds) -> s.AimedStep:
         return s.Choose(choose=step.words, value=step.value)
     if isinstance(step, s.Choose) and node.role == "textbox" and "readonly" not in node.attrs:
         return s.Fill(fill=step.words, value=step.value)
+    if (
+        isinstance(step, s.Choose)
+        and node.checked is not None
+        and fold(text_of(step.value)) == fold(node.words)
+    ):
+        return s.Check(check=step.words)
     fits = {
         "fill": takes_text(node) or node.role == "slider",
         "choose": node.checked is None and (is_field(node) or node.role in ("button", "listbox", "")),

@@ -129,7 +129,9 @@ def read_command(sentence: str) -> Command:
     text = re.sub(r"[.!]$", "", sentence.strip()[:_LONGEST].replace("\n", " "))
     opening = _OPENING.fullmatch(text)
     if opening is None:
-        leaning = next((verb for verb, said in _LEANINGS.items() if re.match(rf"(?i:{said})\b", text)), "")
+        leaning: Verb = next(
+            (verb for verb, said in _LEANINGS.items() if re.match(rf"(?i:{said})\b", text)), ""
+        )
         return Command("", tuple(dict.fromkeys(_placed(text)))[:_MOST_READINGS], leaning)
     verb = next(verb for verb in _VERBS if opening[verb])
     readings = list(_valued(opening["rest"])) if verb in ("fill", "choose") else []

@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import Literal
 
 from showonce.agent import vocabulary
-from showonce.page.sections import caption, is_field, takes_text, titles
+from showonce.page.finding import group_name, group_of
+from showonce.page.sections import is_field, takes_text, titles
 from showonce.page.snapshot import Node, Snapshot
 
 Kind = Literal["field", "select", "box", "file", "button", "link", "text"]
@@ -17,6 +18,8 @@ _NAMING = ("name", "id", "autocomplete", "data-testid")
 _TELLING_TYPES = {"email", "password", "tel", "url", "search"}
 _RECORDS = ("tr", "li", "article")
 _LONGEST_RECORD = 300
+_LARGEST_WIDGET = 30
+_LONG_LIST = 150
 # With more, it is a registration that asks for one password, or a form around the whole page.
 _MOST_SIGN_IN_FIELDS = 2
 
@@ -123,8 +126,14 @@ class Element:
     @cached_property
     def section(self) -> str:
         """The name of its group, or the nearest heading."""
-        group = caption(self.node) if self.node.role == "radio" else ""
-        return group or next((title for title in titles(self.node) if title != self.label), "")
+        group = group_name(group_of(self.node)) if self.node.role == "radio" and self.node.visible else ""
+        return group or next((title for title in self.headings if title != self.label), "")
+
+    @cached_property
+    def headings(self) -> list[str]:
+        """Innermost first. Looking back through a long list from each of its rows would take minutes."""
+        lists = [outer for outer in self.node.ancestors() if len(outer.children) > _LONG_LIST]
+        return titles(lists[-1] if lists else self.node)
 
     @cached_property
     def record(self) -> str:
@@ -147,7 +156,8 @@ def _kind(node: Node) -> Kind | None:
         return "box"
     if node.role == "file":
         return "file"
-    if takes_text(node) or node.role == "slider":
+    is_closed_list = node.role == "combobox" and "readonly" in node.attrs
+    if (takes_text(node) and not is_closed_list) or node.role == "slider":
         return "field"
     if is_field(node):
         return "select"
@@ -160,11 +170,27 @@ def _kind(node: Node) -> Kind | None:
     return "text" if node.visible and any(map(str.isalnum, node.own_text)) else None
 
 
+def _is_a_part(node: Node, kind: Kind, around: Node | None) -> bool:
+    """Widgets wrap and double their one control, and a step on any other part of them goes wrong."""
+    if kind == "button" and not node.role:
+        inner = [
+            one for one in node.subtree()[:_LARGEST_WIDGET] if one.name is not None and one.role != "img"
+        ]
+        is_wrapper = any(one.name == node.text or not node.text for one in inner)
+        return is_wrapper or (around is not None and not node.text)
+    if kind not in ("field", "select"):
+        return node.role == "option" and not node.visible
+    if node.attrs.get("aria-hidden") == "true" and node.parent:
+        return any(one is not node and is_field(one) and one.seen for one in node.parent.subtree())
+    return around is not None and around.role == "combobox" and node.name == around.name
+
+
 def _found(snapshot: Snapshot) -> Iterator[Element]:
     control: Node | None = None
     for node in snapshot.nodes:
         kind = _kind(node) if node.input_type != "hidden" else None
-        if kind is None or (kind == "text" and control and control.holds(node)):
+        around = control if control and control.holds(node) else None
+        if kind is None or (kind == "text" and around) or _is_a_part(node, kind, around):
             continue
         if kind != "text" and len(node.text) <= _LONGEST_RECORD:
             control = node
@@ -184,11 +210,17 @@ def _holder(node: Node) -> Node | None:
     return None
 
 
+def _is_in_label(element: Element) -> bool:
+    return element.kind == "text" and any(outer.tag == "label" for outer in element.node.lineage())
+
+
 def elements(snapshot: Snapshot) -> list[Element]:
     """The visible texts and all controls, in the order of the page. A hidden one may be a click away."""
 
     def gather() -> list[Element]:
         found = list(_found(snapshot))
+        labels = {one.label for one in found if one.kind in ("field", "select", "box", "file")}
+        found = [one for one in found if not (_is_in_label(one) and one.label.strip(" :*") in labels)]
         forms: dict[Node, Form] = {}
         for element in found:
             if element.kind not in ("link", "text") and (holder := _holder(element.node)):

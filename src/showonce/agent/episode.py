@@ -11,6 +11,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from showonce.agent import answers, prompts
+from showonce.agent.aiming import text_of
 from showonce.agent.hands import Hands, Missed
 from showonce.agent.models import Models, Role
 from showonce.agent.ranking import Similarities
@@ -18,6 +19,8 @@ from showonce.agent.summary import Summary, listing, overview, summarise
 from showonce.engine.stops import Failed, Parked, Rejected
 from showonce.errors import BadInput
 from showonce.page.snapshot import Snapshot
+from showonce.program import steps as s
+from showonce.values.text import fold
 
 _Answer = TypeVar("_Answer")
 # A model that summarises reads this many times as much of the page as it passes on.
@@ -52,6 +55,8 @@ class Episode:
         """How the last sub-instruction failed."""
         self._rejected: Missed | None = None
         """The site's last refusal, until it takes something."""
+        self._owed: set[str] = set()
+        """Values of the instruction whose steps failed, and that no later step has used."""
 
     async def run(self) -> str:
         """Return the planner's last words. Raises a `Stop` or a `ModelError` unless it is done."""
@@ -80,8 +85,9 @@ class Episode:
     async def _end(self, plan: answers.Plan) -> str:
         if plan.status == "impossible":
             raise Parked(f"The model gave up: {prompts.quoted(plan.text)}.{self._last_failure()}")
-        if self._missed or self._rejected or not self._hands.done:
+        if self._missed or self._rejected or self._owed or not self._hands.done:
             nothing = "" if self._hands.done else " No step was done."
+            nothing += "".join(f' "{value}" was never entered.' for value in sorted(self._owed))
             raise Parked(
                 f"The model says that it is done, but that is in doubt.{nothing}{self._last_failure()}"
             )
@@ -138,8 +144,16 @@ class Episode:
             for step in steps:
                 told.append(" ".join((await self._hands.do(step, references)).split()))
                 self._tell(self._clean(told[-1]))
+                self._owed -= {
+                    value for value in self._owed if fold(value) in fold(self._hands.gate.cause.sentence)
+                }
         except Missed as missed:
             self._missed = missed
+            undone = (
+                step.value for step in steps[len(told) :] if isinstance(step, s.Fill | s.Choose | s.Upload)
+            )
+            values = (text_of(value) for value in undone if isinstance(value, str) and value)
+            self._owed |= {value for value in values if fold(value) in fold(self._instruction)}
             told.append(f"FAILED: {' '.join(str(missed).split())}")
             self._tell(self._clean(f"Could not {sentence}: {missed}"))
         if len(self._hands.gate.sent) > sent:

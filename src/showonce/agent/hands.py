@@ -165,7 +165,7 @@ class Hands:
         await self._recorder.rest()
         self.gate.step_ended()
         self.gate.check()
-        await self._keep_download(self._trace.events[first:])
+        fetched = await self._keep_download(self._trace.events[first:])
         refused = list(self._fence.refused)
         if refused:
             await self._fence.close_empty_tabs()
@@ -180,16 +180,19 @@ class Hands:
             raise trouble
         if surface.loads != loads:
             form.held.clear()
-        return await self._aftermath(step, before, refused)
+        return " It fetched a file." if fetched else await self._aftermath(step, before, refused)
 
-    async def _keep_download(self, events: list[Event]) -> None:
-        if any(event.type == "download" for event in events) and (path := await self._surface.download("")):
+    async def _keep_download(self, events: list[Event]) -> bool:
+        path = await self._surface.download("") if any(one.type == "download" for one in events) else None
+        if path:
             self.picked[DOWNLOAD] = "; ".join(filter(None, (self.picked.get(DOWNLOAD), path)))
+        return path is not None
 
     async def _aftermath(self, step: s.Step, before: Glance, refused: list[Request]) -> str:
+        await self._snapshot()
         now = await self._surface.glance(thorough=True)
         if now.document != before.document:
-            return " Another page loaded."
+            return " Another page shows now."
         clicked = isinstance(step, s.Click | s.Press)
         if refused and clicked and self.gate.cause.says_it_saves:
             raise self._elsewhere(refused[0].url)

@@ -35,6 +35,7 @@ Answer in JSON, with the most important first: {{"references": ["e7", "e9"]}}"""
 WRITER = f"""You write the browser steps for one sub-instruction, and for nothing more.
 {_DATA}
 Answer in JSON with the key "steps". Use only listed references. Copy values exactly from the instruction.
+Use "choose" for a select and for a field that suggests, also when no options are listed.
 
 Examples, for a page with these elements:
 [e1] field "City"

@@ -14,7 +14,6 @@ from showonce.agent import vocabulary
 from showonce.agent.commands import Command, Reading, Verb, unquoted
 from showonce.agent.elements import Element, Kind, elements
 from showonce.agent.vocabulary import AGAIN, FORMS, notions, stems
-from showonce.page.sections import titles
 from showonce.page.snapshot import Snapshot
 from showonce.values.text import fold
 
@@ -125,7 +124,7 @@ def place_fit(place: str, element: Element, *, by_purpose: bool = True) -> float
     if by_purpose and purposes and element.form and element.form.purposes:
         return float(bool(purposes & element.form.purposes))
     wanted = stems(place)
-    around = (element.record, element.section, *titles(element.node)[:3])
+    around = (element.record, element.section, *element.headings[:3])
     return max(_shared(wanted, stems(text)) for text in around) / max(len(wanted), 1)
 
 

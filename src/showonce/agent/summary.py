@@ -69,6 +69,8 @@ class _Lines:
                 yield f"holds {self._quote(node.value)}"
         if element.kind != "text" and not element.label and element.markup:
             yield f"called {self._quote(element.markup)}"
+        if node.role == "combobox" and element.kind == "field":
+            yield "suggests"
         if node.options:
             yield self._options(element)
         if node.checked is not None:
@@ -83,7 +85,7 @@ class _Lines:
     def of(self, reference: str, element: Element, *, has_twin: bool) -> str:
         node = element.node
         is_heading = element.kind == "text" and re.fullmatch(r"h\d", node.tag)
-        what = "password" if node.secret else "heading" if is_heading else element.kind
+        what: str = "password" if node.secret else "heading" if is_heading else element.kind
         what = node.role if node.role in ("radio", "checkbox", "tab", "option") else what
         label = self._quote(element.label, _LONGEST_TEXT if element.kind == "text" else _LONGEST_LABEL)
         parts = [f"[{reference}] {what} {label}", *self._details(element)]
@@ -150,19 +152,22 @@ def listing(
 
 def overview(snapshot: Snapshot, instruction: str, *, tokens: int, clean: Clean = str) -> Summary:
     """For planning: what the instruction mentions, then headings and fields, then the rest from the top."""
-    words = set(stems(instruction))
+    wanted = set(stems(instruction))
+    words = {element: set(stems(element.label[:_LONGEST_TEXT])) for element in elements(snapshot)}
+    spread = Counter(word for own in words.values() for word in own & wanted)
+    seen: Counter[str] = Counter()
 
     def need(element: Element) -> float:
-        node, own = element.node, stems(element.label[:_LONGEST_TEXT])
-        shared = len(words.intersection(own))
-        mention = shared * shared / len(own) if own else 0
-        repeats = seen[element.label]
+        node, shared = element.node, words[element] & wanted
+        # In "Order 2500", the number is what tells.
+        mention = sum(3 / spread[word] ** 0.5 for word in shared) * len(shared) / max(len(words[element]), 1)
+        worth = _WORTH.get(node.tag if element.kind == "text" else element.kind, 0) + 0.5
         seen[element.label] += 1
-        frame = any(outer.tag in ("nav", "footer", "aside") for outer in node.ancestors())
-        worth = _WORTH.get(node.tag if element.kind == "text" else element.kind, 0)
-        return (min(mention, 3) + worth + 0.5) / (1 + repeats) - 0.3 * frame - _HIDDEN * (not node.visible)
+        is_furniture = any(outer.tag in ("nav", "footer", "aside") for outer in node.ancestors())
+        return (
+            (min(mention, 3) + worth) / seen[element.label]
+            - 0.3 * is_furniture
+            - _HIDDEN * (not node.visible)
+        )
 
-    seen: Counter[str] = Counter()
-    return listing(
-        snapshot, instruction, sorted(elements(snapshot), key=need, reverse=True), tokens=tokens, clean=clean
-    )
+    return listing(snapshot, instruction, sorted(words, key=need, reverse=True), tokens=tokens, clean=clean)
