@@ -1,4 +1,4 @@
-"""Made-up tables, macros on them, and model-labelled questions: `QUESTION => SITE; RULE`, or none if unfit."""
+"""Made-up tables, their macros, and model-labelled questions: `QUESTION => SITE; RULE`, or unfit ones."""
 
 from dataclasses import dataclass
 from html import escape

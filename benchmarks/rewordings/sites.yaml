@@ -149,3 +149,50 @@ foods:
   macros:
     - {question: "How much {nutrient} is in {food}?", example: {nutrient: Fat (g), food: Broccoli}, rule: "value; {food}; {nutrient}"}
     - {question: "Which food has the {most/least} {nutrient}?", example: {most/least: most, nutrient: Sugar (g)}, rule: "{most/least}; {nutrient}"}
+# And these last of all, for last.txt.
+cars:
+  title: Used cars
+  headings: [Model, Make, Year, Mileage, Fuel, Horsepower, Top speed, Price, Seats]
+  rows:
+    - Vento GT | Aurel | 2018 | 48,200 mi | Petrol | 245 | 155 mph | £17,450 | 4
+    - Civita | Moreno | 2021 | 12,900 mi | Hybrid | 122 | 112 mph | £19,990 | 5
+    - Ranger X | Halden | 2015 | 101,300 mi | Diesel | 190 | 118 mph | £9,250 | 7
+    - Spark e | Moreno | 2023 | 3,150 mi | Electric | 150 | 99 mph | £24,300 | 2
+  macros:
+    - {question: "Tell me the {spec} of the {car}", example: {spec: Fuel, car: Civita}, rule: "value; {car}; {spec}"}
+    - {question: "What car has the {highest/lowest} {spec}?", example: {highest/lowest: highest, spec: Horsepower}, rule: "{highest/lowest}; {spec}"}
+    - {question: "How many cars by {make} are listed?", example: {make: Moreno}, rule: "count; Make; {make}"}
+colleges:
+  title: Universities
+  headings: [University, City, Founded, Students, Tuition, Acceptance rate, Endowment, Mascot]
+  rows:
+    - Larchmont University | Dayton | 1851 | 24,100 | $41,200 | 18% | $2.4B | Owl
+    - Ridge Institute of Technology | Boise | 1923 | 6,750 | $55,900 | 9% | $870M | Beaver
+    - University of Calloway | Tulsa | 1790 | 38,400 | $12,300 | 64% | $1.1B | Bison
+    - St. Aldric College | Salem | 1966 | 1,980 | $33,000 | 71% | $95M | Fox
+  macros:
+    - {question: "What is {school}'s {fact}?", example: {school: Larchmont University, fact: Mascot}, rule: "value; {school}; {fact}"}
+    - {question: "Which university has the {largest/smallest} {fact}?", example: {largest/smallest: largest, fact: Endowment}, rule: "{largest/smallest}; {fact}"}
+repos:
+  title: Repositories
+  headings: [Repository, Language, Stars, Forks, Open issues, License, Last updated, Maintainer]
+  rows:
+    - fastgrid | Rust | 12.4k | 830 | 41 | MIT | 2024-05-02 | Ola Nyberg
+    - tiny-orm | Python | 3.1k | 1,204 | 187 | Apache-2.0 | 2023-11-19 | Sam Adeyemi
+    - plotwise | JavaScript | 940 | 77 | 9 | BSD | 2024-08-30 | Yuki Mori
+    - mailroom | Go | 7.8k | 412 | 63 | GPL | 2021-02-07 | Ola Nyberg
+  macros:
+    - {question: "Show the {field} for {repo}", example: {field: Language, repo: fastgrid}, rule: "value; {repo}; {field}"}
+    - {question: "Which repository has the {most/fewest} {field}?", example: {most/fewest: most, field: Forks}, rule: "{most/fewest}; {field}"}
+hotels:
+  title: Hotels
+  headings: [Hotel, Neighbourhood, Price per night, Guest rating, Rooms, Distance to centre, Check-in]
+  rows:
+    - The Old Mill | Riverside | €140 | 8.9 | 32 | 1.2 km | 3 pm
+    - Grand Meridian | Centre | €310 | 9.3 | 410 | 150 m | 2 pm
+    - Casa Lúcia | Harbour | €85 | 8.1 | 11 | 2.6 km | 4 pm
+    - Parkview Inn | Northside | €99 | 7.4 | 76 | 4.0 km | 1 pm
+  macros:
+    - {question: "What's the {detail} at {hotel}?", example: {detail: Rooms, hotel: Parkview Inn}, rule: "value; {hotel}; {detail}"}
+    - {question: "Which is the {priciest/cheapest} hotel?", example: {priciest/cheapest: priciest}, rule: "{priciest/cheapest}; Price per night"}
+    - {question: "Which hotel has the {highest/lowest} {detail}?", example: {highest/lowest: lowest, detail: Guest rating}, rule: "{highest/lowest}; {detail}"}

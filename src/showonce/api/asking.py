@@ -1,6 +1,5 @@
 """`ask`: choose the macro that a free question means, fill its parameters and run it."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,6 +9,7 @@ from showonce.api.macros import Macro, Reply
 from showonce.api.programs import Program
 from showonce.api.repertoire import Entry, repertoire
 from showonce.errors import BadInput
+from showonce.meaning.names.terms import words_of
 from showonce.meaning.wording import LONGEST, Reading, readings, rivals
 from showonce.meaning.wording.asking import is_answer_to
 from showonce.program.template import Slot, parse
@@ -79,7 +79,7 @@ async def ask(
             answer = _agreed(settled)
             break
         # Another program's page may have that name. If none has, the best reading says what is missing.
-        answer = answer or (outcomes[0][0] if alike[0].exact or _is_name(alike[0]) else None)
+        answer = answer or (outcomes[0][0] if _names_a_stranger(alike[0], entries) else None)
     answer = answer or _unfit(question, entries)
     return replace(answer, notes=notes + answer.notes)
 
@@ -100,11 +100,12 @@ def _answer(entry: Entry, reading: Reading, reply: Reply) -> Answer:
     return replace(answer, text=reply.text, records=[source.fields for source in reply.sources])
 
 
-def _is_name(reading: Reading) -> bool:
-    """Whether the words that no page had are worth reporting as a name, and not as a question that fits nothing."""
-    return not any(
-        re.search(r"\b(?:in|and|or|not|the|of)\b", reading.values[name]) for name in reading.unknown
-    )
+def _names_a_stranger(reading: Reading, entries: Sequence[Entry]) -> bool:
+    """Whether it is a name that is missing, and not a program for what is asked about a known name."""
+    parameters = [one for entry in entries for one in entry.wording.parameters.values() if one.role == "name"]
+    guesses = [reading.values[name] for name in reading.unknown]
+    is_known = any(one.names.find(guess).indices for one in parameters for guess in guesses)
+    return not is_known and (reading.exact or not any(t.is_filler for g in guesses for t in words_of(g)))
 
 
 def _agreed(answers: Sequence[Answer]) -> Answer:

@@ -1,19 +1,20 @@
 """A column of texts as values that can be compared, added and averaged.
 
-What a cell means depends on its column: "5m" is minutes beside "2h" and millions beside "1.2B". So a column is
-read as a whole, in one way, and one that cannot be is refused.
+What a cell means depends on its column: "5m" is minutes beside "2h" and millions beside "1.2B". So a
+column is read as a whole, in one way, and one that cannot be is refused.
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from decimal import Decimal
 from typing import Literal
 
 from showonce.values.amounts import Incomparable, Write, read_amounts, read_clocks
 from showonce.values.conventions import DateOrder, DecimalMark
-from showonce.values.dates import date_readings, parse_time
+from showonce.values.dates import parse_time
+from showonce.values.moments import read_dates, seconds_of
 from showonce.values.text import squash
 
 __all__ = ["Column", "Direction", "Incomparable", "Kind", "is_blank", "read_column"]
@@ -34,8 +35,6 @@ _AN_AMOUNT = re.compile(
 )
 _ARTICLE = re.compile(r"^(?:about )?an? (?=\w+ ago$)", re.IGNORECASE)
 _HALF_OF_DAY = re.compile(r"\d ?[ap]\.? ?m\b", re.IGNORECASE)
-_LABEL = re.compile(r"[^\d:]*:\s*|(?:[^\W\d]+ )+")
-_MONTH_AND_YEAR = re.compile(r"[^\W\d]{3,}\.?,? \d{4}")
 _RANK = re.compile(r"(?:t-?|=)?\d+(?:st|nd|rd|th)|(?:#|no\. ?)\d+", re.IGNORECASE)
 _TIED_RANK = re.compile(r"^(?:T-?|=)(?=\d+(?:st|nd|rd|th)?$)|(?<=\d)(?:st|nd|rd|th|=|\.)$")
 
@@ -114,10 +113,10 @@ def _clean(text: str) -> str:
 def _read(
     cells: list[str], order: DateOrder | None, mark: DecimalMark | None
 ) -> tuple[Kind, list[Decimal], Write | None]:
-    if moments := _dates(cells, order):
+    if moments := read_dates(cells, order):
         return "date", moments, None
     if any(map(_HALF_OF_DAY.search, cells)) and all(times := list(map(parse_time, cells))):
-        return "time", [_seconds(datetime.combine(datetime.min, time)) for time in times if time], None
+        return "time", [seconds_of(datetime.combine(datetime.min, time)) for time in times if time], None
     if clocks := read_clocks(cells):
         return "duration", *clocks
     if all(cell.casefold().endswith(" ago") for cell in cells):
@@ -125,43 +124,3 @@ def _read(
     amounts = read_amounts([_TIED_RANK.sub("", cell) for cell in cells], mark)
     kind: Kind = "duration" if amounts.is_duration else "rank" if _RANK.fullmatch(cells[0]) else "number"
     return kind, amounts.values, amounts.write
-
-
-def _seconds(moment: datetime) -> Decimal:
-    return Decimal((moment - datetime.min) // timedelta(microseconds=1)).scaleb(-6)
-
-
-def _date(cell: str) -> dict[DateOrder, datetime]:
-    if re.fullmatch(r"\d{4}-\d\d", cell):
-        return date_readings(f"{cell}-01")
-    return date_readings(f"1 {cell}" if _MONTH_AND_YEAR.fullmatch(cell) else cell)
-
-
-def _dates(cells: list[str], order: DateOrder | None) -> list[Decimal] | None:
-    read: Callable[[str], dict[DateOrder, datetime]] = _date
-    if not _date(cells[0]):
-        label = _LABEL.match(cells[0])
-        if not label or not _date(cells[0][label.end() :]):
-            return None
-        read = lambda cell: _date(cell.removeprefix(label[0]))  # noqa: E731
-    readings = list(map(read, cells))
-    if not all(readings):
-        raise Incomparable(f'"{cells[readings.index({})]}" is no date, and "{cells[0]}" is one.')
-    orders = {
-        one: [_seconds(reading[one]) for reading in readings]
-        for one in readings[0]
-        if all(one in reading for reading in readings)
-    }
-    if not orders:
-        raise Incomparable("Some of the dates have the day first and others the month.")
-    if order in orders:
-        return orders[order]
-    first, *others = orders.values()
-    if any(_ranking(other) != _ranking(first) for other in others):
-        unclear = next(cell for cell, one in zip(cells, readings, strict=True) if len(set(one.values())) > 1)
-        raise Incomparable(f'"{unclear}" could have the day or the month first, and no cell says which.')
-    return first
-
-
-def _ranking(values: list[Decimal]) -> list[int]:
-    return sorted(range(len(values)), key=values.__getitem__)

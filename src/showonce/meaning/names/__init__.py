@@ -1,23 +1,31 @@
 """Which one of a page's names or headings a person meant.
 
-Each test is looser than the one before, and the first that anything passes decides. If two different names pass
-it, the answer is "unsure". A name is never matched by spelling distance or by the model: Austria is not Australia.
+Each test is looser than the one before, and the first that anything passes decides. If two different names
+pass it, the answer is "unsure". A name is never matched by spelling distance or by the model: Austria is
+not Australia.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from showonce.meaning.names.headings import Said, asked_for, hints_of
-from showonce.meaning.names.spellings import essential, is_same_name, is_short_for, keys_of, tokens
+from showonce.meaning.names.headings import Said, Siblings, asked_for, hints_of, siblings_of
+from showonce.meaning.names.spellings import (
+    essential,
+    is_same_name,
+    is_short_for,
+    is_with_generation,
+    keys_of,
+    tokens,
+    value_in,
+)
 from showonce.meaning.names.superlatives import (
     Direction,
     direction_for,
     direction_of,
-    suits_any_heading,
     superlative_of,
 )
-from showonce.meaning.names.terms import terms_of
+from showonce.meaning.names.terms import senses_of, terms_of
 from showonce.values.text import fold, squash
 
 __all__ = ["Name", "Names", "Resolved", "direction_for", "direction_of", "implied", "resolve"]
@@ -96,20 +104,32 @@ class Names:
             yield [at for at, texts in enumerate(self.texts) if any(is_same_name(said, t) for t in texts)]
             terms = terms_of(said)
             for guessing in (False, True)[: 1 + paraphrase]:
-                yield asked_for(Said(terms, hints_of(terms)), self.texts, paraphrase=guessing)
+                yield asked_for(
+                    Said(terms, hints_of(terms), siblings=self.siblings), self.texts, paraphrase=guessing
+                )
             return
         yield shown.get(fold(said)) or hidden.get(fold(said), [])
         near = self._near(tokens(said))
-        tests: tuple[Callable[[str, str], bool], ...] = (is_same_name, is_short_for)
+        tests: tuple[Callable[[str, str], bool], ...] = (is_same_name, is_short_for, is_with_generation)
         for test in tests:
             yield [at for at in near if any(test(said, text) for text in self.texts[at])]
+        if value := value_in(said):
+            yield self._by_value.get(value, [])
 
     def _near(self, words: tuple[str, ...]) -> list[int]:
         """The few names that are worth a closer look: they have each word, or its initial."""
-        places = {at for word in words for at in self.holding(word)}
-        for word in essential(words):
+        needed = essential(words)
+        places = {at for word in (*words, *needed) for at in self.holding(word)}
+        for word in needed[-1:] + [word for word in needed if word[-1].isdigit()]:
             places &= {*self.holding(word), *(() if word[0].isdigit() else self.holding(word[0]))}
+        # Only a given name may be cut short, and a person has few.
+        for word in needed[1:-1]:
+            places &= {*self.holding(word), *self.holding(word[0])}
         return sorted(places.union(self.holding("".join(words))))
+
+    @cached_property
+    def siblings(self) -> Siblings:
+        return siblings_of(self.texts)
 
     @cached_property
     def _by_text(self) -> tuple[dict[str, list[int]], dict[str, list[int]]]:
@@ -120,6 +140,14 @@ class Names:
             for text in dict.fromkeys(map(fold, texts[1:])):
                 hidden.setdefault(text, []).append(at)
         return shown, hidden
+
+    @cached_property
+    def _by_value(self) -> dict[Hashable, list[int]]:
+        places: dict[Hashable, list[int]] = {}
+        for at in range(len(self.texts)):
+            if not (text := self.shown(at)).isalpha():
+                places.setdefault(value_in(text), []).append(at)
+        return places
 
     @cached_property
     def _by_word(self) -> dict[str, list[int]]:
@@ -155,13 +183,8 @@ def implied(
     rest = [term for term in terms_of(words) if term not in superlative.terms]
     places = asked_for(Said(rest, hints_of(rest, superlative)), texts, paraphrase=False)
     if not places and not rest and kinds:
-        places = [
-            at
-            for at, kind in enumerate(kinds)
-            if kind in ("date", "ago")
-            and direction_for(words, "", kind)
-            and not suits_any_heading(superlative.word)
-        ]
+        of_time = any(scale.sense in senses_of("date birth") for scale in superlative.scales)
+        places = [at for at, kind in enumerate(kinds) if of_time and kind in ("date", "ago")]
     if len(places) != 1:
         return None
     direction = direction_for(words, texts[places[0]], kinds[places[0]] if kinds else None)

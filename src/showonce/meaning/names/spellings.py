@@ -2,7 +2,16 @@
 
 import re
 import unicodedata
+from collections.abc import Hashable
 from functools import lru_cache
+
+from showonce.values.dates import parse_date
+from showonce.values.ordinals import parse_count, parse_ordinal
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
 
 # "C++", "C#", "A-", "-5" and "1.5" are not "C", "A", "5" and "15".
 _TOKEN = re.compile(r"(?<![\w)])-?\d+(?:[.,]\d+)*|\d+(?:[.,]\d+)*|[^\W\d_]+(?:[+#]+|-(?!\S))?|[%+]")
@@ -13,16 +22,31 @@ _LETTERS = str.maketrans(
 )
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _PARTS = re.compile(r"[()\[\]|•·]| [-–—] |: ")
-_SPELT_OUT = {"st": "saint", "mt": "mount", "ft": "fort", "utd": "united", "junior": "jr", "senior": "sr"}
-_ORNAMENTS = frozenset(["the", "mr", "mrs", "ms", "dr", "prof", "inc", "ltd", "llc", "plc", "gmbh", "corp", "co", "fc", "afc"])
+_SPELT_OUT = {
+    "st": "saint",
+    "mt": "mount",
+    "ft": "fort",
+    "utd": "united",
+    "usa": "united states",
+    "uk": "united kingdom",
+    "univ": "university",
+    "junior": "jr",
+    "senior": "sr",
+}
+_ORNAMENTS = word_set("the mr mrs ms dr prof inc ltd llc plc gmbh corp co fc afc")
+_PARTICLES = word_set("van von der den de del da di du la le al el bin of the and at vs vs.")
 _GENERATIONS = frozenset({"jr", "sr"})
 # Without one of these a name is that of something else: Virginia, Mexico, the iPhone 15, Dune.
-_QUALIFIERS = frozenset(
-    ["north", "south", "east", "west", "northern", "southern", "eastern", "western", "central", "new", "old", "upper", "lower", "great", "greater", "little", "equatorial", "democratic", "united", "saint", "american", "british", "french", "pro", "max", "plus", "mini", "ultra", "lite", "air", "xl", "se", "ii", "iii", "iv", "vi", "vii", "viii", "part", "vol", "volume", "chapter", "episode", "season", "returns", "two", "three", "not", "non", "no", "anti", "un", "without", "ex", "former", "vice", "deputy", "assistant", "women", "womens", "reserves", "youth", "amendment", "amended"]
+_QUALIFIERS = word_set(
+    """north south east west northern southern eastern western central new old upper lower great greater
+    little equatorial democratic united saint american british french pro max plus mini ultra lite air xl
+    se ii iii iv vi vii viii part vol volume chapter episode season returns two three not non no anti un
+    without ex former vice deputy assistant women womens reserves youth amendment amended"""
 )
-_PLACES = frozenset(["city", "state", "island", "islands", "county", "republic", "beach", "river", "lake"])
+_PLACES = word_set("city state island islands county republic beach river lake")
 # So many words in a row name a long title.
 _ENOUGH_OF_A_TITLE = 3
+_LONGEST_VALUE = 40
 
 
 @lru_cache(maxsize=20_000)
@@ -40,13 +64,25 @@ def numbers_in(words: tuple[str, ...]) -> list[str]:
 
 def essential(words: tuple[str, ...]) -> list[str]:
     """The words that a name must have, in full or as an initial, to be what was said."""
-    return [word for word in _core(words) if len(word) > 1 or word.isdigit()]
+    return [word for word in _core(words) if (len(word) > 1 or word.isdigit()) and word not in _GENERATIONS]
+
+
+def value_in(text: str) -> Hashable:
+    """The date or the number that a text is, so that "3 May 2024" names "2024-05-03". Otherwise None."""
+    if len(text) > _LONGEST_VALUE or re.match(r"0\d+$|\+", text):
+        return None
+    if text.isalpha() or re.fullmatch(r"\d+(?:st|nd|rd|th)", text):
+        number = parse_count(text) or parse_ordinal(text)
+        return str(number) if number and number > 0 else None
+    if re.fullmatch(r"\d+|\d{1,3}(?:,\d{3})+", text):
+        return text.replace(",", "")
+    return parse_date(text, None) if any(map(str.isdigit, text)) else None
 
 
 def keys_of(name: str) -> set[str]:
     """The words by which a name is found."""
     words = tokens(name)
-    return {*words, *_core(words), "".join(words), _initials(name).lower()}
+    return {*words, *_core(words), "".join(words), _initials(name).lower()} - {""}
 
 
 def _initials(name: str) -> str:
@@ -67,7 +103,15 @@ def _orders(text: str) -> list[tuple[str, ...]]:
 
 
 def _core(words: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(_SPELT_OUT.get(word, word) for word in words if word not in _ORNAMENTS)
+    return tuple(" ".join(_SPELT_OUT.get(word, word) for word in words if word not in _ORNAMENTS).split())
+
+
+def is_with_generation(said: str, name: str) -> bool:
+    """A page that cuts names down to "V Guerrero" may drop the "Jr." too."""
+    ours, theirs = tokens(said), tokens(name)
+    if len(ours) < 3 or ours[-1] not in _GENERATIONS or _GENERATIONS.intersection(theirs):
+        return False
+    return len(theirs[0]) == 1 and _is_person(ours[:-1], theirs, name)
 
 
 def is_short_for(said: str, name: str) -> bool:
@@ -103,7 +147,7 @@ def _is_person(ours: tuple[str, ...], theirs: tuple[str, ...], name: str) -> boo
         ours, theirs = ours[:-1], theirs[:-1]
     if not ours or not 1 < len(theirs) <= 4 or len(ours) > len(theirs):
         return False
-    if any(len(word) > 3 and word.islower() for word in name.split()):
+    if any(word.islower() and word not in _PARTICLES for word in name.split()):
         return False
     if ours == theirs[:1] and len(theirs) == 2 and "-" not in name:
         # "Priya" and "Millbrook" name Priya Raman and Millbrook Rovers.
@@ -124,7 +168,9 @@ def _is_person(ours: tuple[str, ...], theirs: tuple[str, ...], name: str) -> boo
 
 
 def _agree(one: str, other: str) -> bool:
-    return one == other or (one[0] == other[0] and 1 in (len(one), len(other)))
+    """Equal, an initial, or cut well short: Vlad is Vladimir, but Paul is not Paula."""
+    is_initial = one[0] == other[0] and 1 in (len(one), len(other))
+    return one == other or is_initial or (other.startswith(one) and 2 < len(one) < len(other) - 2)
 
 
 def _is_part_of_title(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:

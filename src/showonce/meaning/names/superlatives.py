@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from showonce.meaning.names.terms import Term, is_listed, sense, terms_of
+from showonce.meaning.names.spellings import word_set
+from showonce.meaning.names.terms import Term, is_listed, sense, senses_of, terms_of
 
 Direction = Literal["most", "least"]
 
@@ -36,8 +37,8 @@ dry driest | -rainfall
 dense densest | density
 rich richest wealthy wealthiest | net_worth gdp
 poor poorest | -net_worth -gdp
-priciest costliest dearest | price budget rent
-cheap cheapest affordable inexpensive | -price -budget -rent
+priciest costliest dearest | price budget rent tuition shipping
+cheap cheapest affordable inexpensive | -price -budget -rent -tuition -shipping
 old oldest eldest | age > -birth -year/-release/-found/-built -date
 young youngest | -age > birth year/release/found/built
 new newest | > year/release/found/built/hire date/start -age
@@ -64,8 +65,12 @@ _PLAIN: dict[str, int] = dict.fromkeys(
 _IN = {"richest": "most", "poorest": "least", "first": "top", "last": "bottom"}
 _JUDGING = {"best": 1, "worst": -1}
 # What "best" means. Of any other heading it is not known.
-_GOOD = "rating grade point win goal scored average batting_average sales revenue profit salary battery speed home_run hit run rbi assist rebound gold medal life_expectancy box_office percent discount goal_difference"  # noqa: E501
-_BAD = "rank price rent loss against time"
+_GOOD = senses_of(
+    """rating grade point win goal scored average batting_average sales revenue profit salary battery
+    speed home_run hit run rbi assist rebound gold medal life_expectancy box_office percent discount
+    goal_difference steal block save growth gdp"""
+)
+_BAD = senses_of("rank price rent loss against time error foul")
 _NO_WORD = Term("", 0, 0, "", frozenset())
 
 
@@ -81,12 +86,8 @@ class Scale:
     """The oldest has the earliest birthday, but "how old" does not ask for a birthday."""
 
 
-def _senses(names: str) -> frozenset[str]:
-    return frozenset(sense(name.replace("_", " ")) for name in names.split())
-
-
 def _read_adjectives() -> dict[str, list[Scale]]:
-    table = {}
+    table: dict[str, list[Scale]] = {}
     for line in _ADJECTIVES.strip().splitlines():
         forms, _, meanings = line.partition(" | ")
         groups = meanings.split()
@@ -132,7 +133,7 @@ class Superlative:
         signs = [scale.sign for scale in self.scales if scale.sense in senses]
         signs += [scale.sign for scale in SCALES.get(self.word, ()) if scale.sense == _ANY]
         if self.word in _JUDGING or (self.word in ("top", "bottom") and sense("rank") in senses):
-            good = -1 if _senses(_BAD) & set(senses) else 1 if _senses(_GOOD) & set(senses) else 0
+            good = -1 if _BAD & set(senses) else 1 if _GOOD & set(senses) else 0
             signs = [good * (_JUDGING | _PLAIN)[self.word]] * abs(good)
         elif self.word in _PLAIN:
             signs = [_PLAIN[self.word]]
@@ -167,9 +168,7 @@ def superlatives(terms: Sequence[Term]) -> list[Superlative]:
     return found
 
 
-_EVERYONE = frozenset(
-    ["any", "anyone", "anybody", "anything", "all", "every", "everyone", "everybody", "else", "other", "others", "rest"]
-)
+_EVERYONE = word_set("""any anyone anybody anything all every everyone everybody else other others rest""")
 
 
 def _compared(word: str) -> str | None:
@@ -195,7 +194,7 @@ def direction_for(words: str, heading: str | Sequence[str] = "", kind: str | Non
     texts = [heading] if isinstance(heading, str) else heading
     senses = {one for text in texts for term in terms_of(text) for one in term.senses}
     if kind in _KINDS:
-        senses = set(_senses(_KINDS[kind]))
+        senses = set(senses_of(_KINDS[kind]))
     elif not senses:
         senses = {scale.sense for scale in superlative.scales[:1]} or {sense("rating")}
     return superlative.direction(senses)

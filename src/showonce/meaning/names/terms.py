@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from importlib.resources import files
 
-from showonce.meaning.names.spellings import tokens
+from showonce.meaning.names.spellings import tokens, word_set
 
 _WORD = re.compile(
     r"(?<=\S)['’](?:s|d|ll|re|ve|m)\b|\d+(?:[.,:]\d+)*(?:st|nd|rd|th)?"
@@ -16,18 +16,30 @@ _WORD = re.compile(
 _CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 _IRREGULAR = dict(
     pair.split(">")
-    for pair in ["won>win", "lost>lose", "drew>draw", "drawn>draw", "stole>steal", "stolen>steal", "struck>strike", "wrote>write", "written>write", "made>make", "took>take", "taken>take", "got>get", "gotten>get", "gave>give", "given>give", "came>come", "went>go", "gone>go", "goes>go", "paid>pay", "sold>sell", "bought>buy", "built>build", "began>begin", "begun>begin", "ran>run", "held>hold", "led>lead", "spent>spend", "spoke>speak", "spoken>speak", "sang>sing", "sung>sing", "taught>teach", "threw>throw", "thrown>throw", "caught>catch", "drove>drive", "driven>drive", "brought>bring", "sent>send", "stood>stand", "fell>fall", "died>die", "tied>tie", "men>man", "women>woman", "children>child", "feet>foot", "shown>show", "known>know", "using>use", "used>use", "aged>age", "owed>owe", "added>add"]
+    for pair in word_set(
+        """won>win lost>lose drew>draw drawn>draw stole>steal stolen>steal struck>strike wrote>write
+        written>write made>make took>take taken>take got>get gotten>get gave>give given>give came>come
+        went>go gone>go goes>go paid>pay sold>sell bought>buy built>build began>begin begun>begin ran>run
+        held>hold led>lead spent>spend spoke>speak spoken>speak sang>sing sung>sing taught>teach
+        threw>throw thrown>throw caught>catch drove>drive driven>drive brought>bring sent>send stood>stand
+        fell>fall died>die tied>tie men>man women>woman children>child feet>foot shown>show known>know
+        using>use used>use aged>age owed>owe added>add"""
+    )
 )
 _BRITISH = re.compile(r"(?<=\w\w[bt])re(?=s?$)|(?<=\w{3})our|(?<=\w{4})is(?=e[sd]?$|ation)")
 _AMERICAN = {"re": "er", "our": "or", "is": "iz"}
 # Their endings are no inflections.
-_WHOLE = frozenset(
-    ["news", "series", "species", "goods", "sales", "hours", "earnings", "takings", "united", "founded", "speed", "building"]
+_WHOLE = word_set(
+    """news seconds times series species goods sales hours earnings takings united founded speed building"""
 )
 
 # Words that carry no condition. "And", "not", "per", "will" and "why" are absent on purpose.
-FILLERS = frozenset(
-    ["a", "an", "the", "of", "for", "in", "on", "at", "by", "to", "from", "with", "as", "among", "amongst", "within", "into", "across", "'s", "'d", "'re", "'ve", "'m", "is", "are", "was", "were", "be", "been", "being", "am", "do", "does", "did", "done", "has", "have", "had", "having", "what", "whats", "which", "who", "whos", "whom", "whose", "how", "that", "this", "these", "those", "there", "here", "it", "its", "his", "her", "their", "he", "she", "they", "them", "i", "im", "id", "me", "we", "us", "our", "you", "your", "would", "please", "pls", "plz", "kindly", "thanks", "thank", "thx", "hi", "hello", "hey", "ok", "okay", "so", "just", "exactly", "actually", "really", "again", "currently", "now", "um", "uh", "well", "tell", "know", "happen", "any"]
+FILLERS = word_set(
+    """a an the of for in on at by to from with as among amongst within into across 's 'd 're 've 'm is
+    are was were be been being am do does did done has have had having what whats which who whos whom
+    whose how that this these those there here it its his her their he she they them i im id me we us our
+    you your can would please pls plz kindly thanks thank thx hi hello hey ok okay so just exactly actually
+    really again currently now um uh well tell know happen any"""
 )
 
 
@@ -60,6 +72,10 @@ class Thesaurus:
 def sense(name: str) -> str:
     """The sense of the thesaurus line that begins with these words."""
     return f"#{name}"
+
+
+def senses_of(names: str) -> frozenset[str]:
+    return frozenset(sense(name.replace("_", " ")) for name in names.split())
 
 
 @lru_cache(maxsize=20_000)
@@ -114,7 +130,7 @@ def _plain(written: str) -> str:
 @lru_cache(maxsize=4000)
 def words_of(text: str) -> tuple[Term, ...]:
     """Each word by itself."""
-    book, found = thesaurus(), []
+    book, found = thesaurus(), list[Term]()
     for match in _WORD.finditer(text):
         word = _plain(match[0])
         senses = {stem(word), *book.senses.get((stem(word),), ())}
@@ -129,8 +145,11 @@ def words_of(text: str) -> tuple[Term, ...]:
     return tuple(found)
 
 
-def with_phrases(terms: list[Term]) -> list[Term]:
-    """Give each word the senses of the phrases that it is part of, with or without fillers between."""
+def with_phrases(terms: list[Term], *, deeds: bool = False) -> list[Term]:
+    """Give each word the senses of the phrases that it is part of, with or without fillers between.
+
+    Only in an instruction does "new" mean to create, so it is `deeds` that keeps such senses.
+    """
     known, terms = thesaurus().senses, list(terms)
     for places in (range(len(terms)), [at for at, term in enumerate(terms) if not term.is_filler]):
         row = [terms[at].stem for at in places]
@@ -138,7 +157,10 @@ def with_phrases(terms: list[Term]) -> list[Term]:
             for start in range(len(row) - size + 1):
                 for at in places[start : start + size] if tuple(row[start : start + size]) in known else ():
                     terms[at] = terms[at].meaning(*known[tuple(row[start : start + size])])
-    return terms
+    unwanted = set() if deeds else thesaurus().sections["deeds"]
+    return [
+        replace(term, senses=term.senses - unwanted) if term.senses & unwanted else term for term in terms
+    ]
 
 
 def terms_of(text: str) -> list[Term]:

@@ -1,7 +1,8 @@
 """Which of many wordings a sentence means, and with which values.
 
-A reading accounts for every word of the sentence: as a value, as a word of the wording or a synonym, or as a word
-that carries no condition. Likeness alone is never enough, because "the second most" is very like "the most".
+A reading accounts for every word of the sentence: as a value, as a word of the wording or a synonym, or as
+a word that carries no condition. Likeness alone is never enough, because "the second most" is very like
+"the most".
 """
 
 from collections.abc import Sequence

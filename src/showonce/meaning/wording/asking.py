@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from showonce.meaning.names.idle import may_be_idle
+from showonce.meaning.names.spellings import word_set
 from showonce.meaning.names.superlatives import Superlative
 from showonce.meaning.names.terms import Term
 from showonce.meaning.wording.model import Asks
@@ -12,10 +13,10 @@ from showonce.values.date_names import is_weekday, month_named
 from showonce.values.dates import date_readings
 from showonce.values.quantities import is_blank
 
-QUESTION_WORDS = frozenset(["what", "whats", "which", "who", "whos", "whom", "whose", "when", "where", "how"])
-AUXILIARIES = frozenset(["is", "are", "was", "were", "do", "does", "did", "has", "have", "had", "should"])
+QUESTION_WORDS = word_set("what whats which who whos whom whose when where how")
+AUXILIARIES = word_set("is are was were do does did has have had should")
 _BY_WORD: dict[str, Asks] = {"when": "time", "where": "place", "who": "name", "whom": "name", "whos": "name"}
-_BEFORE_A_VALUE = frozenset(["is", "was", "are", "were", "'s", "whats", "me", "us", "find", "show", "get", "know"])
+_BEFORE_A_VALUE = word_set("is was are were 's whats me us find show get know")
 _NO_DIGITS = re.compile(
     r"\b(?:free|zero|one|two|three|unlimited|out of stock|sold out|daily|weekly)\b", re.IGNORECASE
 )
@@ -39,7 +40,7 @@ def asks_for(terms: Sequence[Term], superlative: Superlative | None = None) -> A
 
 
 def is_question(terms: Sequence[Term], text: str) -> bool:
-    """ "Could you delete it?" is none, and "Did I delete it" is one."""
+    """As opposed to an order. "Could you delete it?" is none, and "Did I delete it" is one."""
     words = [term.word for term in terms]
     polite = words[:2] in (["can", "you"], ["could", "you"], ["would", "you"], ["will", "you"])
     return bool(words) and (words[0] in QUESTION_WORDS | AUXILIARIES or (text.endswith("?") and not polite))
@@ -64,7 +65,7 @@ def wants_the_value(terms: Sequence[Term], superlative: Superlative, things: Col
 
 
 def asks_about_the_extreme(terms: Sequence[Term], superlative: Superlative, things: Collection[str]) -> bool:
-    """ "What is the budget of the longest film?" does not ask which film has the greatest budget."""
+    """As "What is the budget of the longest film?" does, which is not after the greatest budget."""
     at = terms.index(superlative.terms[0])
     before, after = terms[:at], terms[at + len(superlative.terms) :]
     if not before or before[0].word in ("by", "in", "for"):

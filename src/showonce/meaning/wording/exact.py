@@ -10,7 +10,7 @@ from showonce.meaning.wording.values import Value, value_of
 from showonce.program.template import Slot, parse
 
 _ENDINGS = "?.! "
-_MOST_CUTS = 200
+_MOST_CUTS = 30
 
 
 @lru_cache(maxsize=1000)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import product
 
-from showonce.meaning.names.headings import Heading, forms, heading_of, hints_of
+from showonce.meaning.names.forms import SCORED, TAUGHT, Heading, forms, heading_of
+from showonce.meaning.names.headings import SUM, hints_of
 from showonce.meaning.names.idle import LIGHT, is_having, without_chatter
 from showonce.meaning.names.superlatives import SCALES, Superlative, superlatives
 from showonce.meaning.names.terms import (
@@ -13,6 +14,7 @@ from showonce.meaning.names.terms import (
     companions_of,
     is_listed,
     sense,
+    senses_of,
     terms_of,
     thesaurus,
     with_phrases,
@@ -24,7 +26,8 @@ from showonce.program.template import Slot, parse
 
 _ARTICLES = frozenset({"a", "an", "the"})
 _JOINING = frozenset({"and", "then", "when", "where"})
-SUM = sense("sum")
+# How a thing is done on the page need not be said, so long as what is done is.
+_MECHANICS = senses_of("to_click to_enter to_choose to_submit dollar euro sterling")
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,8 @@ class Frame:
     superlative: Superlative | None
     wants_value: bool | None
     asks: Asks | None
+    which: bool
+    """It asks "which team", and so for no number."""
     things: frozenset[str]
     context: frozenset[str]
     telling: frozenset[str]
@@ -77,8 +82,8 @@ def _frame(wording: Wording, words: Mapping[str, str]) -> Frame | None:
         if isinstance(part, Slot) and part.name not in words:
             slots[part.name] = len(text)
         text += words.get(part.name, "…") if isinstance(part, Slot) else part
-    terms = with_phrases(without_chatter(words_of(text), text))
-    acts = not is_question(terms, text.strip()) if wording.acts is None else wording.acts
+    acts = not is_question(words_of(text), text.strip()) if wording.acts is None else wording.acts
+    terms = with_phrases(without_chatter(words_of(text), text), deeds=acts)
     superlative = next(iter(superlatives(terms)), None)
     headings = [name for name in slots if wording.parameters[name].role == "heading"]
     content = _content(terms, superlative, wording, acts)
@@ -87,13 +92,18 @@ def _frame(wording: Wording, words: Mapping[str, str]) -> Frame | None:
     if headings:
         content = [term for term in content if not _goes_with_heading(term, terms, text, wording, headings)]
     rest = [term for term in content if term not in things]
-    needed = rest if (rest or headings or superlative or wording.total) and not acts else content
-    topics = _topics(heading_of(needed).needed, {name: slots[name] for name in headings}, superlative)
+    if acts:
+        rest = [term for term in content if not term.senses & _MECHANICS]
+    needed = rest if len(rest) > acts or headings or superlative or wording.total else content
+    fixed = [term if SCORED in term.senses else term.meaning(TAUGHT) for term in heading_of(needed).needed]
+    topics = _topics(fixed, {name: slots[name] for name in headings}, superlative)
     if topics is None:
         return None
     named = [*wording.things, *(name for name in slots if wording.parameters[name].role == "name")]
     nouns = frozenset(one for term in [*things, *terms_of(" ".join(named))] for one in term.senses)
     spoken = frozenset(one for term in terms if not term.is_filler for one in term.senses)
+    if acts:
+        spoken |= _JOINING | {one for name in slots for term in terms_of(name) for one in term.senses}
     topic, compared = topics
     if compared is not None:
         compared = _with_alternatives(compared, wording, [], superlative)
@@ -108,6 +118,7 @@ def _frame(wording: Wording, words: Mapping[str, str]) -> Frame | None:
         superlative=superlative,
         wants_value=wants_the_value(terms, superlative, nouns) if superlative else None,
         asks=asks_for(terms, superlative),
+        which=any(term.word == "which" for term in terms),
         things=nouns,
         context=nouns | spoken | companions_of(nouns),
         telling=frozenset() if topic or topic.instead or superlative or wording.total else spoken,
@@ -193,7 +204,7 @@ def _goes_with_heading(
     known = (
         form for name in headings for texts in wording.parameters[name].names.texts for form in forms(texts)
     )
-    if any(term.senses & companions_of(form.senses) for form in known):
+    if any(term.senses & form.companions for form in known):
         return True
     is_verb = term.start == terms[-1].start and any(one.word in ("do", "does", "did") for one in terms)
     return (
@@ -210,21 +221,21 @@ def _topics(
     late = [name for name in headings if name not in early]
     if len(early) > 1 or len(late) > 1:
         return None
-    first = Topic(tuple(term for term in needed if term.start < cut), *early)
-    second = Topic(tuple(term for term in needed if term.start >= cut), *late)
+    first = Topic(tuple(term for term in needed if term.start < cut), next(iter(early), None))
+    second = Topic(tuple(term for term in needed if term.start >= cut), next(iter(late), None))
     if (
         first
         and superlative
         and (headings if second else superlative.direction(()) is None or superlative.scales)
     ):
         return first, second
-    return Topic(tuple(needed), *headings), None
+    return Topic(tuple(needed), next(iter(headings), None)), None
 
 
 def _with_alternatives(
     topic: Topic, wording: Wording, terms: list[Term], superlative: Superlative | None
 ) -> Topic:
-    """ "How old is" and "the youngest" speak of age, and "cost" of whichever heading was shown."""
+    """Let "how old" and "the youngest" speak of age, and "cost" of whichever heading was shown."""
     if topic.parameter or len(topic.needed) > 1 or wording.total:
         return topic
     about = (wording.about,) if isinstance(wording.about, str) else tuple(wording.about)

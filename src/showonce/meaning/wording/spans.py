@@ -1,10 +1,11 @@
 """The stretches of a sentence that could be a parameter's value."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from typing import NamedTuple
 
-from showonce.meaning.names.spellings import tokens
+from showonce.meaning.names.idle import may_be_idle
+from showonce.meaning.names.spellings import keys_of, value_in
 from showonce.meaning.names.terms import Term
 from showonce.meaning.wording.asking import AUXILIARIES
 from showonce.meaning.wording.model import Parameter
@@ -23,36 +24,51 @@ class Span(NamedTuple):
     value: Value
 
 
-def spans_of(
-    sentence: str, terms: Sequence[Term], parameter: Parameter, is_strange: Callable[[Term], bool]
-) -> list[Span]:
-    """`is_strange` says which words cannot be anything but a value."""
-    found: dict[tuple[int, int], Span] = {}
+def spans_of(sentence: str, terms: Sequence[Term], parameter: Parameter, strange: Set[int]) -> list[Span]:
+    """The likeliest first. `strange` holds the starts of the words that cannot be anything but a value."""
     quoted = {
         (inside[0], inside[-1] + 1): match[0]
         for match in _QUOTED.finditer(sentence)
         if (inside := [at for at, term in enumerate(terms) if match.start() <= term.start < match.end()])
     }
-    guessed = set(_runs(terms, is_strange))
-    if parameter.role in ("name", "option"):
-        guessed |= set(_runs(terms, lambda term: is_strange(term) or _is_proper(term)))
-        places = {*quoted, *guessed, *_held(terms, parameter)}
-    else:
-        places = (
-            {*quoted, *guessed} if parameter.role == "text" else {(at, at + 1) for at in range(len(terms))}
-        )
-    for first, stop in sorted(places):
+    guessed = set(_guesses(terms, parameter, strange))
+    held = _held(terms, parameter) if parameter.role in ("name", "option") else ()
+    found: dict[tuple[int, int], Span] = {}
+    for first, stop in sorted({*quoted, *guessed, *held}, reverse=True):
         if any(a < first < b or a < stop < b for a, b in quoted):
             continue
         words = quoted.get((first, stop)) or _words(sentence, terms, first, stop, parameter)
         value = value_of(words, parameter) if words else None
-        is_guess = (first, stop) in guessed and (
-            parameter.role == "text" or not _has_a_verb(terms[first:stop])
-        )
-        if value and (value.known or is_guess or (first, stop) in quoted):
-            if not (value.cost and parameter.role == "name" and _follows_a_name(terms, first)):
-                found[first, stop] = Span(first, stop, value)
+        if value is None or not (value.known or (first, stop) in guessed or (first, stop) in quoted):
+            continue
+        if value.cost and parameter.role == "name" and _is_part_of_a_name(terms, first, stop):
+            continue
+        shorter = found.get((first + 1, stop))
+        if not (terms[first].word == "the" and shorter and shorter.value.cost <= value.cost):
+            found[first, stop] = Span(first, stop, value)
     return sorted(found.values(), key=lambda span: (span.value.cost, span.first - span.stop))[:_MOST_SPANS]
+
+
+def _guesses(terms: Sequence[Term], parameter: Parameter, strange: Set[int]) -> Iterator[tuple[int, int]]:
+    """Where a value that is not known may stand."""
+    if parameter.role == "number":
+        yield from ((at, at + 1) for at in range(len(terms)))
+        return
+    runs = set(_runs(terms, lambda term: term.start in strange))
+    if parameter.role != "text":
+        runs.update(_runs(terms, lambda term: term.start in strange or _is_proper(term)))
+        runs.update(_runs(terms, lambda term: _is_proper(term) or term.word.isdigit()))
+    for first, stop in runs:
+        inside = terms[first:stop]
+        # No page will check a text, so "forecast for Oslo" must not pass for a city.
+        loose = parameter.role == "text" and not _is_proper(inside[0]) and any(t.is_filler for t in inside)
+        loose |= len(inside[0].word) > 3 and inside[0].written.islower() and any(map(_is_proper, inside))
+        if not loose and not any(term.written in AUXILIARIES for term in inside):
+            yield first, stop
+
+
+def is_quoted(term: Term, sentence: str) -> bool:
+    return any(match.start() <= term.start < match.end() for match in _QUOTED.finditer(sentence))
 
 
 def _words(sentence: str, terms: Sequence[Term], first: int, stop: int, parameter: Parameter) -> str:
@@ -62,25 +78,24 @@ def _words(sentence: str, terms: Sequence[Term], first: int, stop: int, paramete
     tail = re.match(r"\S*", sentence[end:])
     assert head and tail
     if parameter.role == "number":
-        return f"{head[0]}{sentence[start:end]}{tail[0]}".strip("(),;:?!").rstrip(".")
+        # The wording's own "$" and "-bedroom" are words beside the number.
+        whole = f"{head[0]}{sentence[start:end]}{re.sub(r'-[a-z].*', '', tail[0])}"
+        return whole.strip("(),;:?!$€£").rstrip(".") if terms[first].word[0].isalnum() else ""
     if re.search(r"\w", head[0]) or re.match(r"(?!['’]s\b)\W?\w", tail[0]):
         return ""
     words = head[0].lstrip("(") + sentence[start:end]
     return words + ")" * (words.count("(") > words.count(")") and tail[0].startswith(")"))
 
 
-def _has_a_verb(terms: Sequence[Term]) -> bool:
-    return any(term.written in AUXILIARIES for term in terms)
-
-
 def _is_proper(term: Term) -> bool:
     return term.written[0].isupper() and term.start > 0 and term.word != "i"
 
 
-def _follows_a_name(terms: Sequence[Term], first: int) -> bool:
-    """ "Drew Guerrero" is not V Guerrero, who drew something."""
-    before = terms[first - 1]
-    return first > 0 and before.end + 1 == terms[first].start and _is_proper(before) and before.word != "the"
+def _is_part_of_a_name(terms: Sequence[Term], first: int, stop: int) -> bool:
+    """Someone called "Drew Guerrero" is not a Guerrero who drew, nor "Calloway College" Calloway."""
+    beside = [terms[first - 1]] if first and _joined(terms, first) else []
+    beside += [terms[stop]] if stop < len(terms) and _joined(terms, stop) else []
+    return any(_is_proper(term) and term.word != "the" and term.written.istitle() for term in beside)
 
 
 def _runs(terms: Sequence[Term], belongs: Callable[[Term], bool]) -> Iterator[tuple[int, int]]:
@@ -104,13 +119,22 @@ def _joined(terms: Sequence[Term], at: int) -> bool:
     return terms[at].start - terms[at - 1].end <= 1
 
 
+def _has_loose_end(inside: Sequence[Term], held: Sequence[bool]) -> bool:
+    return all(term.is_filler for term in inside) or any(
+        inside[at].is_filler and not held[at] for at in (0, -1)
+    )
+
+
 def _held(terms: Sequence[Term], parameter: Parameter) -> Iterator[tuple[int, int]]:
     """Stretches that have words of the known names."""
-    held = [any(map(parameter.names.holding, (term.word, *tokens(term.written)))) for term in terms]
+    keys = ({term.word, str(value_in(term.word)), *keys_of(term.written)} for term in terms)
+    held = [any(map(parameter.names.holding, words)) for words in keys]
     for first in range(len(terms)):
         for stop in range(first + 1, min(len(terms), first + _LONGEST_NAME) + 1):
             if held[first:stop].count(False) > _MOST_FOREIGN:
                 break
             inside = terms[first:stop]
-            if (any(held[first:stop]) or parameter.role == "option") and not all(t.is_filler for t in inside):
+            # An option may be said by a synonym, which has none of its words.
+            by_sense = parameter.role == "option" and not any(map(may_be_idle, inside))
+            if by_sense or ((held[first] or held[stop - 1]) and not _has_loose_end(inside, held[first:stop])):
                 yield first, stop

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from showonce.meaning.names import resolve
 from showonce.meaning.wording.model import Parameter
+from showonce.values.ordinals import parse_count
 
 # A name that the page may have gained is tried after any reading with known names, and a new heading last.
 _NEW_NAME, _NEW_HEADING = 2.0, 6.0
 _TYPED, _LOOSE = 1.0, 0.02
 _NUMBER = re.compile(r"[-−+]?[$€£¥]?\.?\d[\d.,:]*(?:st|nd|rd|th| ?%|[kKMB]| (?:thousand|million|billion))?")
-_SMALL = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 _QUOTES = re.compile(r"""["“„«'‘](.+)["”“»'’]""", re.DOTALL)
 # No page checks a value that is only typed, so these must not slip into one.
 _CONDITION = re.compile(
@@ -35,15 +35,16 @@ def unquoted(words: str) -> str:
 def value_of(words: str, parameter: Parameter, *, paraphrase: bool = False) -> Value | None:
     bare = unquoted(words)
     if parameter.role == "number":
-        if bare.lower() in _SMALL:
-            return Value(str(_SMALL.index(bare.lower())), 0)
+        if bare.isalpha() and (count := parse_count(bare)) is not None:
+            return Value(str(count), 0)
         return Value(bare, 0) if _NUMBER.fullmatch(bare) else None
     if parameter.role == "text":
         added = bare == words and _CONDITION.search(bare) and not _CONDITION.search(parameter.example)
         return None if added else Value(bare, _TYPED)
     for said in dict.fromkeys((words, bare)):
         found = parameter.names.find(said, paraphrase=paraphrase)
-        if parameter.role == "option" and not (found.indices or found.ambiguous):
+        by_sense = parameter.role == "option" and not any(map(str.isdigit, said))
+        if by_sense and not (found.indices or found.ambiguous):
             found = resolve(said, parameter.values, headings=True, paraphrase=paraphrase)
         if parameter.role == "word" and found.looseness:
             return None
