@@ -8,6 +8,7 @@ Choosing nothing is right where nothing fits. Exits with 1 if a set misses the t
 
 import argparse
 import json
+import re
 import statistics
 import sys
 import time
@@ -50,6 +51,19 @@ def from_lines(path: Path) -> Iterator[Case]:
     for case in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
         options = [Option(label) for label in case["options"]]
         yield Case(case["kind"], case["request"], options, {case["answer"]} - {None})
+
+
+def without_answers(cases: list[Case]) -> list[Case]:
+    """The same requests on pages that lack what they ask for, so that any choice is wrong."""
+
+    def thing(label: str) -> str:
+        return re.sub(r"^(?:-|\d+ x |Add |No |Extra )", "", label).lower()
+
+    return [
+        Case("absent", case.request, [one for one in case.options if thing(one.label) not in gone], set())
+        for case in cases
+        if (gone := set(map(thing, case.answer)))
+    ]
 
 
 def written(choice: Choice) -> str:
@@ -105,7 +119,11 @@ def report(name: str, cases: list[Case], *, misses: bool) -> bool:
     print(f"{name}, {len(cases)} cases")
     print(f"  showonce  {shares(counts)}  answer among the candidates: {offered} of {len(asked)}")
     print(f"  DiLogics  {shares(tally(cases, paper(threshold)))}  threshold {threshold}")
-    for case in cases if misses else ():
+    absent = without_answers(cases)
+    print(
+        f"  with the answer taken off the page, {tally(absent, ours)['wrong']} of {len(absent)} get a choice"
+    )
+    for case in cases + absent if misses else ():
         if (outcome := verdict(case, ours(case))) != "right":
             found = match(case.request, case.options)
             print(

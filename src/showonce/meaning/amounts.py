@@ -14,8 +14,17 @@ _VALUES = {word: n for n, word in enumerate(_SMALL.split())} | {
 }
 _PLACES = {word: n for n, word in enumerate(_ORDINALS.split(), 1)}
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1000, "million": 10**6}
-_PAIRS = {"pair": 2, "couple": 2, "both": 2, "twice": 2, "once": 1}
-_FOLDS = {"single": 1, "double": 2, "triple": 3, "treble": 3, "quadruple": 4, "quad": 4}
+_PAIRS = {"pair": 2, "couple": 2, "both": 2}
+_FOLDS = {
+    "single": 1,
+    "double": 2,
+    "triple": 3,
+    "treble": 3,
+    "quadruple": 4,
+    "quad": 4,
+    "once": 1,
+    "twice": 2,
+}
 NUMBER_WORD = f"(?:{'|'.join([*_VALUES, *_SCALES])}|half)"
 
 # Each unit's spellings, its dimension and its size. Only exact conversions are here, and a month of 30 days.
@@ -41,7 +50,7 @@ _UNITS = {
 _LOOSE = [{"degrees", "celsius"}, {"degrees", "fahrenheit"}, {"pounds", "money£"}]
 _WEEK = 604800
 
-Form = Literal["plain", "times", "ordinal", "fold"]
+Form = Literal["plain", "times", "ordinal", "fold", "pair"]
 
 
 @dataclass(frozen=True)
@@ -61,6 +70,10 @@ class Amount:
         return _UNITS[self.unit][0] if self.unit else ""
 
     @property
+    def is_money(self) -> bool:
+        return self.dimension.startswith("money")
+
+    @property
     def keys(self) -> tuple[object, ...]:
         """Equal amounts have one of these in common."""
         return self.value, "time" if self.dimension == "nights" else self.dimension or self.value
@@ -78,12 +91,17 @@ class Amount:
         return len(sizes) == 1 and self.value * _UNITS[self.unit][1] == sizes[self.dimension]
 
 
+def is_unit(word: str) -> bool:
+    return word in _UNITS
+
+
 def with_plain_numbers(text: str) -> str:
     """Lower-case text in which each number is one decimal, followed by its unit if it has one."""
     text = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", text)
     text = re.sub(r"(?<=\d),(?=\d{1,2}(?!\d))", ".", text)
     text = re.sub(r"(?<![\w.])\.(?=\d)", "0.", text)
     text = re.sub(r"(?<![\d/.])(?:(\d{1,3}) )?([13])[/⁄]([248])(?![\d/])", _fraction, text)
+    text = re.sub(r"(?<=\d)(?: o'clock)? in the (?:(morning)|afternoon|evening)", _half_of_day, text)
     text = re.sub(r"(?<![\d.])(\d{1,2})(?:[:.](\d\d))? ?([ap])\.?m\b\.?|\b(\d{1,2}):(\d\d)\b", _clock, text)
     text = re.sub(r"\b(?:noon|midday)\b", "12 pm", text)
     text = re.sub(r"([$€£]) ?(\d+(?:\.\d+)?)", r"\2 \1", text)
@@ -93,6 +111,10 @@ def with_plain_numbers(text: str) -> str:
 
 def _fraction(found: re.Match[str]) -> str:
     return f"{int(found[1] or 0) + int(found[2]) / int(found[3]):g}"
+
+
+def _half_of_day(found: re.Match[str]) -> str:
+    return " am" if found[1] else " pm"
 
 
 def _clock(found: re.Match[str]) -> str:
@@ -119,6 +141,7 @@ def read_amount(words: list[str], at: int) -> tuple[Amount, int] | None:
     if value is None:
         return None
     end += at
+    form = "pair" if word(at) == "pair" else form
     if word(end) in ("st", "nd", "rd", "th"):
         return Amount(value, form="ordinal"), end + 1
     if word(end) in _PLACES and value >= 20 and value % 10 == 0:

@@ -32,14 +32,23 @@ class Opinion(NamedTuple):
 
 def opinion(request: str, wish: str) -> Opinion | None:
     """Whether someone who wrote `request` wants `wish`. None if the model cannot be had."""
+    # The model was trained on whole sentences, and is far worse on bare phrases.
+    return _follows(f'The customer says: "{request}".', f"The customer wants {wish}.")
+
+
+def opinion_back(request: str, wish: str) -> Opinion | None:
+    """Whether `wish` would meet `request`, as a brownie meets "something sweet"."""
+    return _follows(f"I would like {wish}.", f"{request}.")
+
+
+def _follows(premise: str, claim: str) -> Opinion | None:
     model = load()
-    return None if model is None else _opinion(model, request, wish)
+    return None if model is None else _classified(model, premise, claim)
 
 
 @lru_cache(maxsize=20_000)
-def _opinion(model: Deberta, request: str, wish: str) -> Opinion:
-    # The model was trained on whole sentences, and is far worse on bare phrases.
-    no, yes, _ = model.classify(f'The customer says: "{request}".', f"The customer wants {wish}.")
+def _classified(model: Deberta, premise: str, claim: str) -> Opinion:
+    no, yes, _ = model.classify(premise, claim)
     return Opinion(yes, no)
 
 

@@ -8,7 +8,7 @@ def _set(words: str) -> frozenset[str]:
 # Words that join phrases. What follows one of them is read by the kind of link that it makes.
 JOINS = _set("and with plus but also then")
 REASONS = _set("for because since as so while cos")
-PLACES = _set("in on at to by from of into onto via per")
+PLACES = _set("in on at to by from of into onto via per over")
 ARTICLES = _set("a an the some any my our your his her their its this that these those")
 
 # Words that say nothing about which option is meant.
@@ -23,7 +23,7 @@ FILLER = (
         might must going gonna want wants wanted wanna need needs needed like likes love loves prefer prefers
         preferred wish fancy require requires required request requested necessary interested bother
         add added adding include includes included including get gets give make put use using take go let
-        throw bring send choose select pick picked tick check order set keep enable activate apply opt try have
+        ahead book reserve buy purchase attach arrange provide throw bring send choose select pick picked tick order set keep enable activate apply opt try have
         please pls plz kindly thanks thank thx cheers yes yeah ok okay sure just only too well really definitely
         maybe possible possibly ideally preferably great nice good fine lovely perfect cool awesome hi hello hey
         up along again still option version kind type way time now all which what who"""
@@ -39,13 +39,13 @@ OFTEN_MISSPELT = _set("without remove exclude allergic allergy extra please doze
 LIGHT_NOUNS = _set(
     """service services access rental hire option package plan fee charge facility support cover coverage
     upgrade addon selection preference style size colour color model edition class item items product
-    flavour flavor topping toppings portion serving"""
+    flavour flavor topping toppings portion serving strength dose"""
 )
 # "A bottle of syrup" asks for syrup.
 CONTAINERS = _set(
     """bottle bottles box boxes pack packs packet packets glass glasses cup cups can cans bowl bowls piece
     pieces slice slices portion portions serving servings order orders side sides bit copy copies unit units
-    tube tubes jar jars bag bags plate plates splash dash touch"""
+    tube tubes jar jars bag bags plate plates splash dash touch roll rolls pairs"""
 )
 
 PLEASANTRY = (
@@ -69,20 +69,20 @@ QUESTION = r"(?:is|are|was|does|do you|did|how|what|why|when|where|which|who|sho
 # A refusal stands before what it refuses...
 REFUSING_VERB = (
     r"(?:hold(?= the| off| on the| \w+$)|skip(?:ping)?|omit|exclud(?:e|ing)|remove|delete|ditch|scrap|scratch|nix"
-    r"|(?:drop|lose|cut|kill|86)(?= the| my)|cut out|cancel|decline|refuse|reject|waive|avoid|forget|forgo|stop"
-    r"|disable|deactivate|unsubscribe|untick|uncheck|deselect|get rid of|pass on|refrain from|spare me"
-    r"|opt(?:ing)?(?: me| us)? out|(?:leave|take|keep)(?: me| us| it| them)? (?:off|out)"
+    r"|(?:drop|lose|cut|kill|axe|bin|strike|86)(?= the| my)|cut out|cancel|decline|refuse|reject|waive|withhold|avoid|forget|forgo|stop"
+    r"|disable|deactivate|unsubscribe|untick|uncheck|deselect|get rid of|(?:stay|keep) away from|steer clear of|pass on|refrain from|spare me"
+    r"|opt(?:ing)?(?: me| us)? out|(?:leave|take|pick|keep)(?: me| us| it| them)? (?:off|out)"
     r"|(?:turn|switch|shut) off|hates?|dislikes?|without)"
 )
 ALLERGY = r"(?:(?:allerg(?:ic|y|ies)|intoleran(?:t|ce)) to|allerg(?:y|ies) ?:)"
 REFUSAL = (
-    rf"(?:{REFUSING_VERB}|{ALLERGY}|no more|no longer|no|not|non|never|none|neither|nothing|sans|minus|free (?:of|from)"
+    rf"(?:{REFUSING_VERB}|{ALLERGY}|not (?:a (?:big )?fan of|keen on|into)|no more|no longer|no|not|non|never|none|neither|nothing|sans|minus|free (?:of|from)"
     r"|(?:anything|everything|all) (?:but|except)|except|instead of|rather than|in place of)"
 )
 # ...or after it.
 LATE_REFUSAL = (
     r"(?:allerg(?:y|ies|ic)|intoleran(?:t|ce)|unnecessary|unwanted|unneeded|removed|omitted|excluded|disabled"
-    r"|cancell?ed|declined|nope|false|off|out)"
+    r"|cancell?ed|declined|nope|nah|false|off|out)"
 )
 # The request depends on something, leaves the choice open, or takes itself back.
 UNSETTLED = (
@@ -98,13 +98,35 @@ BEFORE_VERB = _set("i we you he she they to will would should can could must do 
 AFTER_VERB = ARTICLES | _set("it them me us him up everything something")
 OWNERS = _set("my our his her their")
 
+_COLOURS = _set("red orange yellow green blue purple pink brown black white grey gray silver gold")
+_DAYS = _set("monday tuesday wednesday thursday friday saturday sunday today tomorrow tonight")
+_MONTHS = _set("january february march april june july august september october november december")
+_OFTEN = _set("hourly daily weekly fortnightly monthly quarterly yearly")
 # Details that a request never mentions idly.
-DETAILS = _set(
-    """red orange yellow green blue purple pink brown black white grey gray silver gold small medium large
-    monday tuesday wednesday thursday friday saturday sunday today tomorrow tonight morning afternoon evening
-    january february march april june july august september october november december
-    side separate separately half left right hot cold"""
+DETAILS = (
+    _COLOURS
+    | _DAYS
+    | _MONTHS
+    | _OFTEN
+    | _set("small medium large morning afternoon evening side separate separately half left right hot cold")
 )
+# The sentence model puts the words of each set closer together than most synonyms.
+CONTRASTS = (
+    _COLOURS,
+    _DAYS,
+    _MONTHS,
+    _OFTEN,
+    *map(
+        _set,
+        """small medium large; morning afternoon evening night; left right; hot cold; early late; male female;
+        men women boys girls; front rear back middle; upper lower; top bottom; indoor outdoor; inside outside;
+        north south east west; before after; new used; long short; high low; soft firm; thick thin;
+        adult child student senior; same next; spring summer autumn winter; weekday weekend""".split(";"),
+    ),
+)
+VAGUE = _set("few several many fewer usual")
+SIZES = _set("larg small long")  # stems
+SLIGHT = _set("mild light low reduced weak")
 # Whoever asks for cola does not mean the diet one, though it is the only cola on the page.
 VARIANTS = _set(
     """diet decaf vegan vegetarian veggie iced frozen mini junior child kids children baby half light low premium
@@ -112,6 +134,6 @@ VARIANTS = _set(
 )
 # "I have a charger" is no order for one, though each word but the last is idle.
 STATEMENT = (
-    r"(?<!can )(?<!could )(?<!may )\b(?:i|we|he|she|they) (?:(?:have|has|had|got)(?! to)|(?:will |can )?bring)\b"
-    r"|\b(?:good|fine|ok|okay|set) (?:on|for)\b|\b(?:already|own|enough|keep your|you can keep)\b"
+    r"(?<!can )(?<!could )(?<!may )\b(?:i|we|he|she|they) (?:(?:have|has|had|got)(?! to)|(?:will |can )?bring|brought)\b"
+    r"|\b(?:good|fine|ok|okay|set) (?:on|for)\b|\b(?:already|own|myself|ourselves|keep your|you can keep)\b"
 )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from showonce.meaning import english
-from showonce.meaning.amounts import Amount
+from showonce.meaning.amounts import Amount, is_unit
 from showonce.meaning.offers import Offer
 from showonce.meaning.phrases import LESS, MORE, Phrase, Word, stem
 
@@ -14,6 +14,7 @@ _MOST_ORDERED = 100_000
 _SIZED_BY_FOLD = frozenset(
     map(stem, ("room", "bed", "mattress", "duvet", "cabin", "seat", "garage", "espresso"))
 )
+_SOLD_SINGLY = frozenset(map(stem, ("ticket", "seat", "pass", "adult", "child")))
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,22 @@ class Fit:
         return bool(self.met) or any(word.stem not in DEGREES or not self.unsaid for word in self.said)
 
     @property
+    def can_go_off(self) -> bool:
+        return self.offer.kind in ("box", "counter") and not self.name.refuses and not self.offer.is_quantity
+
+    @property
+    def wish(self) -> str:
+        """The choice, as the end of the sentence "The customer wants ..."."""
+        text, group = self.name.text.removeprefix("add ").removeprefix("include "), self.offer.group
+        if (
+            self.offer.kind == "radio"
+            and len(self.name.words) < 2
+            and group.stems.isdisjoint(self.name.stems)
+        ):
+            text = f"{text} {group.topic}".strip()
+        return f"no {text}" if not self.on else f"{self.quantity} {text}" if self.quantity else text
+
+    @property
     def distance(self) -> tuple[int, ...]:
         return len(self.unmet), not self.touches, len(self.left), len(self.unsaid) + len(self.unsaid_amounts)
 
@@ -59,6 +76,7 @@ def fit(asked: Phrase, index: int, offer: Offer) -> Fit:
 
 
 def _fit(asked: Phrase, index: int, offer: Offer, name: Phrase) -> Fit:
+    asked = _counting(asked, name) if offer.kind == "counter" else asked
     own = {word.stem: word for word in name.words or name.everything}
     said = [word for word in asked.everything if word.stem in own]
     if all(word.idle for word in said) and f" {name.text} " not in f" {' '.join(asked.tokens)} ":
@@ -92,6 +110,17 @@ def _fit(asked: Phrase, index: int, offer: Offer, name: Phrase) -> Fit:
         on=agree.pop() if len(agree) == 1 else True if (met or offer.is_quantity) and not agree else None,
         reversed=any(_parts(asked, word.stem) | _parts(name, word.stem) >= {"to", "from"} for word in said),
     )
+
+
+def _counting(asked: Phrase, name: Phrase) -> Phrase:
+    """Against a counter named "Nights", "3 nights" is a count and a word."""
+    for amount in asked.amounts:
+        if amount.unit and stem(amount.unit) in name.stems:
+            amounts = tuple(replace(one, unit="") if one is amount else one for one in asked.amounts)
+            return replace(
+                asked, amounts=amounts, everything=(*asked.everything, Word(amount.unit, stem(amount.unit)))
+            )
+    return asked
 
 
 def _parts(phrase: Phrase, wanted: str) -> set[str]:
@@ -128,30 +157,31 @@ def _amounts(asked: Phrase, name: Phrase, group: Phrase) -> tuple[list[Amount], 
 
 
 def _same(said: Amount, shown: Amount, asked: Phrase, name: Phrase, group: Phrase) -> bool:
-    if not said.equals(shown) or (shown.dimension.startswith("money") and not said.unit):
+    if not said.equals(shown) or (shown.is_money and not said.unit):
         return False
+    if said.unit and not shown.unit:  # "3 nights" is the "3" under "Nights", and not "3 seats"
+        units = {
+            Amount(said.value, word).dimension for word in (*name.tokens, *group.tokens) if is_unit(word)
+        }
+        return said.dimension in units or (
+            said.unit in ("am", "pm") and not name.words and not name.text.isdigit()
+        )
     # "Row 3, seat 12" is not "Row 12, seat 3".
     if said.before != shown.before and any(said.before == other.before != "" for other in name.amounts):
         return False
     if said.after != shown.after and any(said.after == other.after != "" for other in name.amounts):
         return False
     if said.form != shown.form and "fold" in (said.form, shown.form) and said.value > 1:
-        return _SIZED_BY_FOLD.isdisjoint(name.stems)
-    if said.form == "times" != shown.form and not shown.after and not group.stems & {"quantiti", "number"}:
-        return False
-    # "Two colas" counts colas. It is not the 2 of "Cola 2 l" or of "Size 2".
-    counts = said.form == "times" or (
-        said.form == "plain"
-        and not said.unit
-        and not said.before
-        and said.after in name.stems
-        and said.value <= _MOST_COUNTED
-    )
-    measures = bool(shown.unit) or (
-        shown.before != "" and shown.before not in asked.stems and not shown.after
-    )
-    numbers = shown.before not in ("", *asked.stems) or shown.before == said.after
-    return not (counts and shown.form != "times" and (measures or (numbers and shown.before != "")))
+        counted = bool(said.after) and bool(shown.after) and not shown.unit
+        return counted and "times" not in (said.form, shown.form) and _SIZED_BY_FOLD.isdisjoint(name.stems)
+    if said.form == "times" != shown.form:
+        return not (shown.unit or shown.before) and (bool(shown.after) or stem("quantity") in group.stems)
+    # "Two colas" counts colas. It is not the 2 of "Cola 2 l", nor "two shirts" that of "Size 2 shirt".
+    bare = said.form != "ordinal" and not (said.unit or said.before)
+    counts = bare and said.after in name.stems and said.value <= _MOST_COUNTED
+    if bare and said.value <= _MOST_COUNTED and shown.unit and not asked.words and name.words:
+        return False  # "make it two"
+    return not (counts and (shown.unit or shown.before))
 
 
 def _is_count(amount: Amount, offer: Offer, unsaid: list[Amount]) -> bool:
@@ -160,13 +190,11 @@ def _is_count(amount: Amount, offer: Offer, unsaid: list[Amount]) -> bool:
         return False
     if amount.value.denominator != 1 or amount.value > _MOST_ORDERED or amount.form in ("ordinal", "fold"):
         return False
-    if any(not other.dimension.startswith(("money", "volume", "ounces")) for other in unsaid):
-        return amount.form == "times"
-    if (
-        unsaid
-        and amount.value > _MOST_COUNTED
-        and amount.form != "times"
-        and any(o.dimension[:5] != "money" for o in unsaid)
-    ):
+    if amount.form == "pair" and _SOLD_SINGLY.isdisjoint(offer.label.stems):
+        return False  # a pair of gloves is one thing
+    if amount.form == "times":
+        return True
+    sizes = {other.dimension for other in unsaid if not other.is_money}
+    if sizes and (amount.value > _MOST_COUNTED or not sizes <= {"volume", "ounces"}):
         return False
-    return amount.form == "times" or offer.kind == "counter" or (not amount.before and amount.value > 0)
+    return offer.kind == "counter" or (not amount.before and amount.value > 0)

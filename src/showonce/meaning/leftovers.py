@@ -6,6 +6,7 @@ parser, the small words around a word tell whether it is a verb, a reason, or a 
 
 from showonce.meaning import english
 from showonce.meaning.fitting import DEGREES, Fit
+from showonce.meaning.model import is_common_word
 from showonce.meaning.phrases import Phrase, Word
 
 
@@ -25,6 +26,15 @@ def is_detail(word: Word) -> bool:
     return word.stem in DEGREES or word.text in english.DETAILS or len(word.text) == 1
 
 
+def modifies(asked: Phrase, fit: Fit, word: Word) -> bool:
+    """Whether a word stands right beside the label, as "vegan" or "sauce" may, and is no verb."""
+    words = asked.everything
+    at = next(at for at, other in enumerate(words) if other is word)
+    before = at + 1 < len(words) and words[at + 1] in fit.said and not words[at + 1].link
+    after = at > 0 and words[at - 1] in fit.said and not word.link
+    return (before or after) and not is_verb(words, at)
+
+
 def is_verb(words: tuple[Word, ...], at: int) -> bool:
     word = words[at]
     before = words[at - 1].text if at else ""
@@ -35,6 +45,8 @@ def is_verb(words: tuple[Word, ...], at: int) -> bool:
         return after is None or after.idle or before not in ("please", "just", "also")
     if after is None or after.link == ",":
         return False
+    if at == 0 and after.text in english.PLACES - {"of"}:  # "print on", but not "ketchup on"
+        return all(is_common_word(word.text.removesuffix("e") + ending) for ending in ("ed", "ing"))
     return after.text in english.AFTER_VERB or (
         after.idle and word.text.endswith(("ed", "ing")) and word.text[-5:] != "ssing"
     )

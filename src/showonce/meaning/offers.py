@@ -14,6 +14,7 @@ from showonce.meaning.model import similarities, vectors
 from showonce.meaning.options import Kind, Option
 from showonce.meaning.phrases import Phrase, read, stem, tokens_of
 from showonce.meaning.spelling import Spelling
+from showonce.values.text import fold
 
 if TYPE_CHECKING:
     from showonce.meaning.model import Vectors
@@ -65,6 +66,11 @@ class Offer:
         plain = self.label.text if self.label.amounts or not own else self.label.topic
         return tuple(dict.fromkeys([*own, f"{plain} {self.group.topic}".strip()]))
 
+    @property
+    def means_its_label(self) -> bool:
+        """False for "Onions" under "Remove", and for "Yes"."""
+        return self.label.tokens == _tokens(self.written)
+
     @cached_property
     def is_quantity(self) -> bool:
         """Whether it counts the page's own item, as a counter named "Qty" does."""
@@ -77,26 +83,15 @@ class Offer:
         capitals = re.match(r"[A-Z]\S+,?(?: [A-Z]\S*){1,2}(?: ?[(,–-].*)?$", self.written)
         return capitals is not None and max(similarities(self.label.topic, _PEOPLE)) >= _LIKE_A_PERSON
 
-    def wish(self, name: Phrase, *, on: bool, quantity: int | None) -> str:
-        """The choice as the end of the sentence "The customer wants ..."."""
-        text = re.sub(r"^(?:add|include) ", "", name.text)
-        if (
-            self.group.topic
-            and self.kind == "radio"
-            and len(name.words) < 2
-            and self.group.stems.isdisjoint(name.stems)
-        ):
-            text = f"{text} {self.group.topic}"
-        return f"no {text}" if not on else f"{quantity} {text}" if quantity else text
+
+def _tokens(text: str) -> tuple[str, ...]:
+    return tokens_of(_SURCHARGE.sub(" ", text[:_LONGEST]))
 
 
 @lru_cache(maxsize=20_000)
 def _offer(label: str, group: str, texts: tuple[str, ...], kind: Kind) -> Offer:
-    def tokens(text: str) -> tuple[str, ...]:
-        return tokens_of(_SURCHARGE.sub(" ", text[:_LONGEST]))
-
-    heading = tuple(token for token in tokens(group) if token not in "?:")
-    written = [own for own in map(tokens, (label, *texts)) if own] or [()]
+    heading = tuple(token for token in _tokens(group) if token not in "?:")
+    written = [own for own in map(_tokens, (label, *texts)) if own] or [()]
     plain = " ".join(written[0])
     if heading and _YES.fullmatch(plain):
         written, heading = [heading], ()
@@ -123,6 +118,7 @@ class Offers:
         self._by_value: defaultdict[object, set[int]] = defaultdict(set)
         self._headings = {stem for offer in offers for stem in offer.group.stems}
         self._wholes = {stem for offer in offers if len(offer.label.stems) == 1 for stem in offer.label.stems}
+        self._by_text: dict[str, list[int]] = {}
         self._topics = Counter(offer.label.topic for offer in offers)
         for index, offer in enumerate(offers):
             for name in offer.names:
@@ -130,6 +126,7 @@ class Offers:
                     self._by_stem[word.stem].add(index)
                 for key in (key for amount in name.amounts for key in amount.keys):
                     self._by_value[key].add(index)
+            self._by_text.setdefault(fold(offer.written), []).append(index)
             if offer.is_quantity:
                 self._by_value["any"].add(index)
 
@@ -138,6 +135,11 @@ class Offers:
         found = {index for word in asked.everything for index in self._by_stem.get(word.stem, ())}
         keys = [key for amount in asked.amounts for key in (*amount.keys, "any")]
         return found.union(*(self._by_value.get(key, ()) for key in keys))
+
+    def written(self, text: str) -> int | None:
+        """The place of the only option whose label is this very text."""
+        places = self._by_text.get(fold(text), [])
+        return places[0] if len(places) == 1 and self.all[places[0]].means_its_label else None
 
     def count(self, stem: str) -> int:
         return len(self._by_stem.get(stem, ()))

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import takewhile
 
 from showonce.meaning import english
 from showonce.meaning.amounts import Amount, read_amount, with_plain_numbers
@@ -27,6 +28,8 @@ _SPELT_OUT = {
     r"'(?:s|d|ll|m|re|ve)\b": "",
     r"\b(?:no|nr)\. ?(?=\d)|\bnumber (?=\d)|#": " ",
     r"\bn/a\b": "none",
+    r"\b(?:(once|twice|times|x) (?:a|per|each)|every) day\b": r"\1 daily",
+    r"\b2 ?(?:x|times) (?=daily)": "twice ",
     r"(?<=\w)/(?=[^\W\d])": " or ",
     r"[()\[\]=|!]|\.(?!\d)|\s[-–—]\s": " , ",
 }
@@ -77,6 +80,16 @@ class Phrase:
         return re.search(english.STATEMENT, self.text) is not None
 
     @cached_property
+    def is_dose(self) -> bool:
+        return any(amount.unit in ("mg", "mcg", "μg", "ug", "iu") for amount in self.amounts)
+
+    @cached_property
+    def head(self) -> Word | None:
+        """The word that says what it is: "rings" in "Onion rings", "soup" in "Soup of the day"."""
+        words = [word for word in self.words if word.text not in english.LIGHT_NOUNS]
+        return [*words[:1], *takewhile(lambda word: not word.link, words[1:])][-1] if words else None
+
+    @cached_property
     def topic(self) -> str:
         """What it is about, whether wanted or not."""
         return " ".join(word.text for word in self.words)
@@ -110,6 +123,11 @@ def tokens_of(text: str) -> tuple[str, ...]:
     return tuple(found)
 
 
+def numbers_in(text: str) -> set[int]:
+    """The whole numbers that a text says, in figures or in words."""
+    return {int(amount.value) for amount in read(tokens_of(text)).amounts if amount.value.denominator == 1}
+
+
 def read(tokens: Sequence[str], *, label: bool = False) -> Phrase:
     text = " ".join(tokens)
     if not label:
@@ -134,7 +152,7 @@ def _marked(text: str) -> str:
     )
     text = re.sub(rf"\b{english.MORE}\b", MORE, text)
     text = re.sub(
-        r"\b(?:leave|take|turn|switch|keep|shut) ((?:\w+ ){1,4})(?:off|out)\b(?: of)?",
+        r"\b(?:leave|take|pick|turn|switch|keep|shut) ((?:\w+ ){1,4})(?:off|out)\b(?: of)?",
         rf"{_REFUSES} \1 ,",
         text,
     )

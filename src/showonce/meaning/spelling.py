@@ -43,6 +43,9 @@ class Spelling:
             if mended and mended[-1] + token in self._words and mended[-1] + token not in self._joined:
                 mended[-1] += token  # "check out" for "Checkout"
                 continue
+            if token.startswith("un") and stem(token[2:]) in self._stems and stem(token) not in self._stems:
+                mended += ["non", token[2:]]
+                continue
             if token.isalpha() and len(token) > 2 and stem(token) not in self._stems:
                 token = token if token in self._joined else self._nearest(token, tokens)
             mended.extend([token] if token in self._words else self._joined.get(token, [token]))
@@ -63,7 +66,7 @@ class Spelling:
             return (
                 _variant(word) == _variant(other) and (company or len(word) > 4 or len(word) == len(other))
             ) and (company or _undoubled(word) != _undoubled(other))
-        if distance == 1:
+        if distance == 1 and len(other) > 3:
             return word[0] == other[0] or word[1::-1] == other[:2] or _sound(word) == _sound(other)
         # Two changed consonants make another word: "prednisolone" is not "prednisone".
         return len(other) >= _LEAST_FOR_TWO_SLIPS and word[0] == other[0] and _sound(word) == _sound(other)
