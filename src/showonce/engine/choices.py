@@ -9,7 +9,7 @@ from showonce.engine.finder import Finder
 from showonce.engine.patience import STILL_S
 from showonce.engine.stops import Failed, Parked, Stop
 from showonce.engine.surface import Op
-from showonce.meaning.synonyms import paired
+from showonce.meaning.synonyms import likeliest, paired
 from showonce.page.calling import options_for
 from showonce.page.finding import find_group, group_of
 from showonce.page.snapshot import Node, Snapshot
@@ -25,6 +25,17 @@ def no_option(field: str, value: str, labels: Sequence[str], *, fitting: int = 0
     return Parked(f'{field} has no option "{value}".' + (f" The nearest: {near}." if near else ""))
 
 
+def _by_meaning(entry: Entry, words: list[str], labels: Sequence[str]) -> list[str]:
+    if (meant := paired(words, labels)) is None:
+        guess = ", ".join(likeliest(words, labels))
+        raise Parked(
+            f'It is not clear which of {entry.query.words} are like "{entry.value}".'
+            + (f" The likeliest: {guess}." if guess else "")
+            + " Name them as the page does."
+        )
+    return meant
+
+
 def _chosen(entry: Entry, labels: Sequence[str], codes: Sequence[str], *, several: bool) -> list[int]:
     target = entry.query.target
     indexes = []
@@ -32,10 +43,7 @@ def _chosen(entry: Entry, labels: Sequence[str], codes: Sequence[str], *, severa
         (split_spoken if target.listed else split_list)(entry.value, labels) if several else [entry.value]
     )
     if target.fits == "by meaning":
-        values = [
-            value if at is None else labels[at]
-            for value, at in zip(values, paired(values, labels), strict=True)
-        ]
+        values = _by_meaning(entry, values, labels)
     for value in values:
         found = matching(codes, value) if target.by == "value" else []
         found = found or options_for(labels, value, target)

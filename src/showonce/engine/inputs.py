@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
+from showonce.engine.filters import filtered
 from showonce.engine.stops import Failed, Parked, Undecided
 from showonce.program import english
 from showonce.program.steps import Check, Condition, Entering, Secret
@@ -69,6 +70,8 @@ class Inputs:
                 if number is None:
                     raise Failed(f'{name} is "{text}", which is not a valid number. Correct the cell.')
                 return format_number(number, how.argument)
+            case "part" | "letters" | "replace" | "since" | "duration":
+                return filtered(name, text, how, self)
             case "plain":
                 return without_punctuation(text)
             case "title":

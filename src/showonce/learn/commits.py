@@ -105,6 +105,12 @@ def _carries(request: Request, value: str) -> bool:
     return value in sent or json.dumps(value)[1:-1] in sent
 
 
+def _discloses(move: Move) -> bool:
+    node = move.element
+    is_tab = node.role == "tab" or node.tag == "summary" or "aria-expanded" in node.attrs
+    return is_tab and not wording.SAVES.search(node.words)
+
+
 def mark_commits(moves: Sequence[Move], background: set[str], *, has_rows: bool) -> None:
     writes = _Writes(moves, background)
     for move in writes.of:
@@ -115,7 +121,7 @@ def mark_commits(moves: Sequence[Move], background: set[str], *, has_rows: bool)
         move
         for at, move in enumerate(moves)
         if move.verb in ("click", "press", "drag")
-        and (at > begun or was_praised(move))
+        and ((at > begun and not _discloses(move)) or was_praised(move))
         and not any(dialog.checked is False for dialog in move.last.dialogs)
     ]
     if (

@@ -133,7 +133,7 @@ def _restores(move: Move, actions: Sequence[Action]) -> bool:
     original = next((old for action in actions if (old := action.snapshot.get(node.id))), node)
     # The snapshot that comes with an input already has the new value.
     untouched = original.document is not node.document or not move.value or _is_blank_choice(move)
-    return untouched and (original.value or "").strip("\n") == move.value
+    return untouched and (original.value or "").strip("\n") == "\n".join(move.values)
 
 
 def _supersede(kept: list[Move], move: Move, actions: Sequence[Action]) -> None:

@@ -28,6 +28,8 @@ _NUMBER_FIELDS = ("number", "range")
 
 
 def field_names(move: Move) -> list[str]:
+    if move.names:
+        return move.names
     node = move.element
     words = group_name(group_of(node)) if move.widget in ("radios", "boxes") else node.words
     return [words, node.attrs.get("name", ""), node.attrs.get("id", "")]
@@ -154,9 +156,14 @@ class Explainer:
                 yield Explanation(str(Slot(name)), ex.WHOLE, (name,))
 
     def _uploaded(self, move: Move, row: Row) -> Iterator[Explanation]:
-        for name, cell in row.cells.items():
-            if set(move.values) <= {PureWindowsPath(path).name for path in (cell, *split_list(cell))}:
-                yield Explanation(str(Slot(name)), ex.WHOLE, (name,))
+        naming = {
+            name: cell
+            for name, cell in row.cells.items()
+            if set(move.values) <= {PureWindowsPath(path).name for path in (cell, *split_list(cell))}
+        }
+        # A file's bare name is no rival to its path.
+        paths = [name for name, cell in naming.items() if PureWindowsPath(cell).name != cell]
+        yield from (Explanation(str(Slot(name)), ex.WHOLE, (name,)) for name in paths or naming)
         yield from ex.joined(move.value, row)
 
     def _coded(self, move: Move, row: Row) -> Iterator[Explanation]:

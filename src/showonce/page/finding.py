@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from showonce.page.labels import find_labelled, is_like
-from showonce.page.sections import caption, shape, takes_text, titles
+from showonce.page.sections import caption, takes_text, titles
 from showonce.page.seeking import answering, fits_pattern, is_built_like, is_shown
+from showonce.page.seeking import record_of as record_of
 from showonce.page.snapshot import Node, Snapshot
 from showonce.program.targets import Target
 from showonce.values.text import fold
@@ -140,10 +141,6 @@ def _named(nodes: Sequence[Node], query: Query) -> list[Node]:
     fitting = (node for node in nodes if node.role in roles or (typed and takes_text(node)))
     found = innermost([node for node in fitting if fold(node.words).strip(" :*") == wanted])
     return found or (reading(nodes, wanted) if query.verb in ("click", "drag") else [])
-
-
-def record_of(node: Node, kind: str) -> Node | None:
-    return next((outer for outer in node.lineage() if kind in (outer.tag, shape(outer))), None)
 
 
 def _in_section(node: Node, section: str, target: Target) -> bool:

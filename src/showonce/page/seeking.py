@@ -42,13 +42,26 @@ def _strangeness(node: Node, target: Target, *, in_record: bool) -> int | None:
     return 1 if is_control or ((is_kin or in_record) and not is_prose(node)) else None
 
 
+def record_kind(record: Node) -> str:
+    """How a target names the records that are built like this one."""
+    is_bare = shape(record) in ("div", "span", "section") and not re.search(
+        r"\d", record.attrs.get("id", "0")
+    )
+    return f"#{record.attrs['id']}" if is_bare else shape(record)
+
+
+def record_of(node: Node, kind: str) -> Node | None:
+    kinds = ((outer, (outer.tag, shape(outer), f"#{outer.attrs.get('id')}")) for outer in node.lineage())
+    return next((outer for outer, own in kinds if kind in own), None)
+
+
 def records_with(nodes: Sequence[Node], key: str, target: Target) -> list[Node]:
     """The records that show this key, in the place where the shown records had theirs if any does."""
     wanted = fold(key)
     holders = [node for node in nodes if node.own_text and fold(node.content) == wanted]
     if part := target.parts.get("key"):
         holders = [node for node in holders if is_built_like(node, part)] or holders
-    found = (next((o for o in one.lineage() if target.record in (o.tag, shape(o))), None) for one in holders)
+    found = (record_of(one, target.record or "tr") for one in holders)
     return list(dict.fromkeys(filter(None, found)))
 
 

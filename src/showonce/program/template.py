@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from showonce.program.filters import USAGE, is_filter
+
 CASES = ("upper", "lower", "title")
 WORD_RANGE = re.compile(r"(-?[1-9]\d*)(?:\.\.(-?[1-9]\d*))?")
 TODAY = "today"
@@ -41,11 +43,11 @@ def _filter(text: str) -> Filter:
     kind = kind.strip()
     if (kind in (*CASES, "plain") and not argument) or (kind in ("date", "number") and argument):
         return Filter(kind, argument)
-    if kind == "words" and WORD_RANGE.fullmatch(argument):
+    if (kind == "words" and WORD_RANGE.fullmatch(argument)) or is_filter(kind, argument):
         return Filter(kind, argument)
     raise ValueError(
         f'"{text}" is not a filter. '
-        "Use upper, lower, title, plain, date:PATTERN, number:SAMPLE or words:RANGE"
+        f"Use upper, lower, title, plain, date:PATTERN, number:SAMPLE, {USAGE} or words:RANGE"
     )
 
 
@@ -70,7 +72,8 @@ def parse(template: str) -> tuple[str | Slot, ...]:
 
 
 def slots(template: str) -> list[Slot]:
-    return [part for part in parse(template) if isinstance(part, Slot)]
+    found = [part for part in parse(template) if isinstance(part, Slot)]
+    return found + [Slot(how.argument) for slot in found for how in slot.filters if how.kind == "since"]
 
 
 def checked(template: str) -> str:

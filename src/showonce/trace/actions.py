@@ -126,6 +126,8 @@ class _Merger:
                 return event.type
             case "activate" if node:
                 return None if self._caused_by_key(event) else "click"
+            case "input" if node and self._repeats_itself(event):
+                return None
             case "input" if node:
                 return _input_kind(node)
             case "back" | "closed" if last and _is_own_doing(last, event):
@@ -135,6 +137,18 @@ class _Merger:
             case "go" | "back" | "all_pages" | "next_row" | "start_rows" | "end_rows":
                 return event.type
         return None
+
+    def _repeats_itself(self, event: Event) -> bool:
+        """Enter in a field can make it report the text that it has already."""
+        typed, key = self.actions[-2:] if len(self.actions) > 1 else (None, None)
+        if typed is None or key is None or not key.is_key("Enter") or typed.kind != "fill":
+            return False
+        same = typed.event.node == key.event.node == event.node and typed.value == event.value
+        if not same or event.time - key.event.time >= _REFLEX_S:
+            return False
+        key.after = None
+        self._waiting.append(key)
+        return True
 
     def _caused_by_key(self, click: Event) -> bool:
         """A key on a button is a click. Enter in a field clicks the form's button, and stays a key."""

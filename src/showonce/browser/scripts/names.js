@@ -58,6 +58,8 @@ function siblingText(start, direction, el) {
     if (node.nodeType === Node.ELEMENT_NODE) {
       if (otherField(node, el)) return "";
       if (!isDrawn(node)) continue;
+      // The title of a page or a form is no better a name than the field's own hint.
+      if (el.placeholder && node.matches("h1,h2")) return "";
     }
     const text = tidy(labelText(node));
     if (/[\p{L}\p{N}]/u.test(text)) return text.length <= LONGEST_LABEL ? text : "";

@@ -68,6 +68,13 @@ def _clicked(move: Move, click: Action, clicked: Node) -> Move | None:
         return None
     if click.writes and wording.SAVES.search(option.text) and pressable(clicked).role == "button":
         return None
+    # A pager that is drawn anew has its "next" clicked twice.
+    if (
+        not stated
+        and control.role == "link"
+        and (pressable(clicked).role, option.text) == ("link", control.text)
+    ):
+        return None
     _with_option(move, option, click.snapshot)
     if stated and option.role in OPTION_ROLES:
         return move
@@ -85,7 +92,8 @@ def _clicked(move: Move, click: Action, clicked: Node) -> Move | None:
     shown = [*gained, stays.value or stays.text] if closed_on_it else gained
     names_it = any(says(text, part) for text in shown for part in parts)
     was = counterpart(control, click.snapshot) or control
-    counts_it = closed_on_it and stays.text != was.text and pressable(clicked).role != "button"
+    is_same = stays.id == control.id or is_stated(stays) or control.role != "button"
+    counts_it = is_same and closed_on_it and stays.text != was.text and pressable(clicked).role != "button"
     return move if names_it or counts_it or option.role == "option" else None
 
 
@@ -126,7 +134,8 @@ def _opened(first: Action) -> Node | None:
     if is_stated(control) or takes_text(control):
         return control
     leads_on = first.writes or (first.after is not None and first.after.url != first.snapshot.url)
-    return None if is_field(control) or control.role == "tab" or leads_on else control
+    searches = control.role == "button" and wording.LOOKS.fullmatch(control.words)
+    return None if searches or is_field(control) or control.role == "tab" or leads_on else control
 
 
 def dropdown(actions: Sequence[Action]) -> Move | None:

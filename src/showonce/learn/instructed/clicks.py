@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from showonce.learn.gestures.elements import appeared
+from showonce.learn.instructed.detours import pager_on, turns_the_page
 from showonce.learn.instructed.looks import in_its_list
 from showonce.learn.instructed.model import Demo, Mention, Said
 from showonce.learn.loops import Loop
@@ -13,14 +15,14 @@ from showonce.meaning.sentences import Span, occurrences, quoted_spans, spans, w
 from showonce.page import wording
 from showonce.page.calling import Way, fit, hints, label_of
 from showonce.page.finding import Query, find
-from showonce.page.sections import is_field, shape
+from showonce.page.sections import is_field, shape, takes_text
 from showonce.page.seeking import PATH
 from showonce.page.snapshot import Node
 from showonce.trace.asked import Asked
 from showonce.values.ordinals import LAST, parse_count, parse_ordinal
 from showonce.values.text import fold
 
-_LARGEST_RECORD = 150
+_LARGEST_RECORD, _LARGEST_CARD = 150, 30
 """In nodes."""
 _WAYS: tuple[Way, ...] = ("words", "colour", "hint")
 _EVERY = re.compile(r"\b(?:all|every|each)\b", re.IGNORECASE)
@@ -41,7 +43,8 @@ def _others_like(node: Node) -> list[Node]:
     ]
 
 
-def _records_around(node: Node) -> Iterator[Node]:
+def _records_around(node: Node, *, paged: bool = False) -> Iterator[Node]:
+    """A list that is `paged`, or that a search has narrowed, may show just one record."""
     for outer in node.lineage():
         if outer.end - outer.index > _LARGEST_RECORD or outer.tag in ("body", "main", "form"):
             return
@@ -51,13 +54,17 @@ def _records_around(node: Node) -> Iterator[Node]:
             one is not outer and shape(one) == shape(outer) and inside & {shape(c) for c in one.children}
             for one in siblings
         )
-        if outer.children and (repeated or outer.tag in ("tr", "article")):
+        is_alone = (
+            paged and (outer.classes or "id" in outer.attrs) and outer.end - outer.index < _LARGEST_CARD
+        )
+        is_alone = is_alone and not any(takes_text(one) and one.seen for one in outer.subtree())
+        if outer.children and (repeated or is_alone or outer.tag in ("tr", "article")):
             yield outer
 
 
-def _key_of(demo: Demo, node: Node) -> tuple[Node, Node, Span] | None:
+def _key_of(demo: Demo, node: Node, *, paged: bool) -> tuple[Node, Node, Span] | None:
     """The record around the element that the sentence names, the element that shows its key, and where."""
-    for record in _records_around(node):
+    for record in _records_around(node, paged=paged):
         found = [
             (holder, span)
             for holder in record.subtree()
@@ -70,6 +77,9 @@ def _key_of(demo: Demo, node: Node) -> tuple[Node, Node, Span] | None:
         ]  # fmt: skip
         if found:
             holder, span = max(found, key=lambda pair: (pair[1].quoted, len(pair[1].text)))
+            # A search marks what it has found.
+            while holder.parent and holder.parent.text == holder.text and not (holder.block or holder.role):
+                holder = holder.parent
             return record, holder, span
     return None
 
@@ -125,7 +135,14 @@ def _is_a_choice(demo: Demo, move: Said, span: Span, way: Way) -> bool:
 def _is_a_control(node: Node, record: Node) -> bool:
     """As against the text or the background of a record, where any click is one on the record."""
     is_icon = not node.text and node.end - node.index <= 3
-    return bool(node.role) or is_icon or node.tag == "li" != record.tag or _is_in_every_record(node, record)
+    is_link = node.tag == "a" or (node.clickable and not record.clickable)
+    return (
+        bool(node.role)
+        or is_icon
+        or is_link
+        or node.tag == "li" != record.tag
+        or _is_in_every_record(node, record)
+    )
 
 
 def _name(demo: Demo, move: Said) -> None:
@@ -134,7 +151,14 @@ def _name(demo: Demo, move: Said) -> None:
     if called and called[1] == "words" and (path := _path_to(demo, node, called[0])) != called[0]:
         move.mentions["words"] = Mention(path, "name")
         return
-    keyed = _key_of(demo, node)
+    before = demo.moves[: demo.moves.index(move)]
+    is_result = any(one.verb == "fill" and one.sure for one in before[-2:]) and appeared(
+        node, before[-1].snapshot
+    )
+    paged = (
+        move.verb == "click" and not turns_the_page(move) and (is_result or any(map(pager_on, demo.moves)))
+    )
+    keyed = _key_of(demo, node, paged=paged)
     if keyed and (move.verb != "click" or not (keyed[1].holds(node) or node.holds(keyed[1]))):
         called = _called(demo, node, keyed[2]) if move.verb in ("click", "check", "drag") else None
     if keyed and move.verb == "click" and not (called and called[0] != keyed[2]):
@@ -163,7 +187,8 @@ def _place(demo: Demo, span: Span, place: int) -> None:
         is_named = named and not any(
             named.span == one.span for other in demo.moves[:at] for one in other.sure.values()
         )
-        if move.verb != "click" or is_named or "nth" in move.mentions:
+        is_bare_box = (move.verb == "check" or move.widget == "radios") and not move.sure
+        if not (move.verb == "click" or is_bare_box) or is_named or "nth" in move.mentions:
             continue
         alike = find(move.snapshot, Query("click", "", None, in_its_list(move.element)))
         if move.element not in alike or len(alike) < 2:
@@ -175,6 +200,7 @@ def _place(demo: Demo, span: Span, place: int) -> None:
         ):
             move.mentions = {"nth": Mention(span, "ordinal")}
             move.record = move.key = None
+            move.verb, move.values, move.widget = "click", [], None
             return
 
 
@@ -226,7 +252,7 @@ def find_clicks(demo: Demo) -> None:
     for move in reversed(demo.moves):
         if move.node is not None and move.verb != "pick" and not move.dismisses and move.widget != "boxes":
             _name(demo, move)
-    for span in spans(demo.sentence):
+    for span in sorted(spans(demo.sentence), reverse=True):
         if (place := parse_ordinal(span.text, bare=False)) and demo.is_free(span):
             _place(demo, span, place)
     _join_repeats(demo)

@@ -1,17 +1,34 @@
 """Clicks that are no step: those made in looking for something, and those that get a notice out of the way."""
 
+from itertools import pairwise
+
 from showonce.learn.gestures.elements import appeared, pressable, upwards, vanished
 from showonce.learn.instructed.model import Demo, Said
 from showonce.learn.moves import ENTERING, Move
-from showonce.page.pager import find_pager
+from showonce.page.calling import hints
+from showonce.page.pager import Pager, find_pager
 from showonce.page.sections import is_field
-from showonce.page.snapshot import Node
+from showonce.page.snapshot import Node, Snapshot
+from showonce.trace.actions import Action
+from showonce.trace.events import Event
+
+
+def _last_look(demo: Demo) -> Snapshot | None:
+    return next((event.snapshot for event in reversed(demo.trace.events) if event.snapshot), None)
 
 
 def with_last_click(demo: Demo) -> None:
     """A click that changes nothing is a slip in a row's work, but may be all that a sentence asks for."""
     clicks = [action for action in demo.actions if action.kind == "click" and action.node]
     done = {action for move in demo.moves for action in move.actions}
+    focused = [event.node for event in demo.trace.events if event.type == "focus"]
+    if (
+        focused
+        and not demo.actions
+        and (last_look := _last_look(demo))
+        and (field := last_look.get(focused[-1]))
+    ):
+        clicks = [Action(0, "click", Event("down", node=field.id), field, last_look)]
     if not clicks or clicks[-1] in done or any(move.verb in ENTERING for move in demo.moves):
         return
     last = clicks[-1]
@@ -37,13 +54,24 @@ def mark_interruptions(demo: Demo) -> None:
         goes_back = after.verb in ENTERING and not appeared(after.element, move.snapshot)
         if unasked and vanished(move.element, move.last) and move.element.role == "button":
             move.dismisses = True if was_stuck or (is_new and goes_back and before is not None) else None
-    if demo.moves:
-        demo.moves[-1].dismisses = False
+    for move in demo.moves:
+        is_icon = move.node is not None and not move.element.words and "x" not in hints(move.element)
+        if move is demo.moves[-1] or (is_icon and "close" not in hints(move.element)):
+            move.dismisses = False
+    work = [move for move in demo.moves if not move.dismisses]
+    # What was being typed when it came up is typed again.
+    cut_short = [
+        one for one, again in pairwise(work) if one.verb == again.verb == "fill" and one.same_element(again)
+    ]
+    demo.moves = [move for move in demo.moves if move not in cut_short]
+
+
+def pager_on(move: Move) -> Pager | None:
+    return move.snapshot.remember("pager", lambda: find_pager(move.snapshot))
 
 
 def turns_the_page(move: Move) -> bool:
-    node, snapshot = move.element, move.snapshot
-    pager = snapshot.remember("pager", lambda: find_pager(snapshot))
+    node, pager = move.element, pager_on(move)
     if pager is None or any(outer.role == "tab" for outer in upwards(node, 3)):
         return False
     beside = any(outer.holds(node) for outer in upwards(pager.node, 3))
@@ -99,7 +127,8 @@ def drop_searching(demo: Demo) -> None:
         # One tab that brings its content when it is opened may as well be a step of the job.
         if len(parts) == 1 and not _was_hidden(move.element, parts[0]):
             parts = []
-        move.paged, move.opened = bool(pages), parts[0].element if parts else None
+        move.paged = bool(pages) or (move.record is not None and pager_on(move) is not None)
+        move.opened = parts[0].element if parts else None
         demo.moves = [one for one in demo.moves if one not in (*pages, *parts)]
 
 

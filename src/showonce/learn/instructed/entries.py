@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from showonce.learn import explanations as ex
 from showonce.learn.instructed.model import Demo, Mention, Said
 from showonce.meaning.sentences import Span, kind_of, occurrences, quoted_spans, spans
-from showonce.meaning.synonyms import paired
+from showonce.meaning.synonyms import likeliest
 from showonce.page.calling import parts_of
 from showonce.page.finding import group_of
 from showonce.values.dates import date_readings
@@ -54,7 +54,7 @@ def _list_of_synonyms(demo: Demo, ticked: Sequence[str], labels: Sequence[str]) 
     for match in _WORD_LIST.finditer(demo.sentence):
         span, words = Span(*match.span(), match[0]), split_spoken(match[0])
         if len(words) == len(ticked) and demo.is_free(span):
-            meant = {labels[index] for index in paired(words, labels) if index is not None}
+            meant = set(likeliest(words, labels))
             if 2 * len(meant & set(ticked)) >= len(ticked):
                 return span
     return None

@@ -15,6 +15,7 @@ from showonce.errors import BadInput
 from showonce.learn.blending import blend
 from showonce.learn.book import Book
 from showonce.learn.instructed import clicks, detours
+from showonce.learn.instructed.carrying import add_picks
 from showonce.learn.instructed.entries import find_entries
 from showonce.learn.instructed.looks import PlainAimer, decide_aim
 from showonce.learn.instructed.model import Demo, Said
@@ -62,6 +63,7 @@ def _demo(trace: Trace) -> Demo:
     clicks.as_kinds_of_field(demo)
     find_entries(demo)
     clicks.find_clicks(demo)
+    add_picks(demo)
     return demo
 
 
@@ -83,7 +85,9 @@ def _with_counts(demo: Demo, lesson: Lesson, book: Book) -> Steps:
     ]
     for at, step in enumerate(steps):
         move = book.origin(step)
-        if isinstance(step, s.Click) and isinstance(move, Said):
+        if isinstance(step, s.Pick) and isinstance(move, Said) and "field" in move.sure:
+            steps[at] = book.note(step.model_copy(update={"field": str(Slot(move.sure["field"].name))}), move)
+        elif isinstance(step, s.Click) and isinstance(move, Said):
             said = {role: str(Slot(one.name)) for role, one in move.sure.items()}
             goal = (
                 next((one for one in steps[at + 1 :] if isinstance(one, s.Aimed)), None)

@@ -10,7 +10,7 @@ from showonce.learn.instructed.model import Demo, Role, Said
 from showonce.page.describing import stable_attributes, stable_classes
 from showonce.page.finding import Query, find, group_name, group_of
 from showonce.page.sections import is_field, shape
-from showonce.page.seeking import are_interchangeable, is_built_like
+from showonce.page.seeking import are_interchangeable, is_built_like, record_kind
 from showonce.page.snapshot import Node
 from showonce.program.targets import Target
 from showonce.program.template import Slot, literal
@@ -98,7 +98,7 @@ class _Step:
         move = self.moves[0]
         if not (move.record and move.key and "key" in move.sure):
             return {}
-        return {"record": shape(move.record), "parts": {"key": _built(move.key)}}
+        return {"record": record_kind(move.record), "parts": {"key": _built(move.key)}}
 
     def _search(self, target: Target) -> Target:
         opened = next((move.opened for move in self.moves if move.opened), None)
@@ -117,7 +117,9 @@ class _Step:
             found = find(move.snapshot, Query("click", move.mentions["words"].span.text, key, target))
             # The teacher had several to choose from, and nothing in the sentence said which.
             if len(found) > 1 and not (move.takes_all or "take" in move.sure or are_interchangeable(found)):
-                target = target.model_copy(update={"any": not move.last.writes and found[0] is move.element})
+                target = target.model_copy(
+                    update={"any": target.any or (not move.last.writes and found[0] is move.element)}
+                )
         return Aim(words, self.slot("key"), self._search(target))
 
     def counted(self) -> Aim:
@@ -128,6 +130,8 @@ class _Step:
         node = self.moves[0].element
         key = self.moves[0].sure["key"].span.text
         words = re.sub(rf"{re.escape(key)}|\d[\d,.]*", ANYTHING, node.words)
+        is_data = "@" in words or len({move.element.words for move in self.moves}) > 1 or words != node.words
+        words = ANYTHING if is_data and stable_classes(node) and node.role != "button" else words
         look = _built(node).model_copy(update={"pattern": words, **self._record()})
         if node.role and words.strip(ANYTHING):
             look = look.model_copy(update={"classes": []})

@@ -17,8 +17,8 @@ from showonce.trace.actions import Action
 from showonce.trace.trace import Trace
 from showonce.values.text import fold
 
-Role = Literal["value", "end", "words", "key", "nth", "take"]
-"""What is entered, and its ending; what is clicked, in which record, which one of them, and how many."""
+Role = Literal["value", "end", "words", "key", "nth", "take", "field"]
+"""What is entered, and its ending; what is clicked, in which record, which one, and how many; what is read."""
 
 # So many words of the instruction in a row are the page repeating it.
 _ECHO_WORDS = 4
@@ -48,6 +48,8 @@ class Said(Decided):
     opened: Node | None = None
     """One of the controls that were clicked in looking for it."""
     paged: bool = False
+    carried: bool = False
+    """What it types was read from the page."""
     superlative: str = ""
     """The word, such as "cheapest", by which its record was chosen."""
     repeated: bool = False

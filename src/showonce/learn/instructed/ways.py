@@ -20,12 +20,13 @@ from showonce.learn.instructed.model import Demo, Mention, Role, Said
 from showonce.learn.moves import ENTERING
 from showonce.meaning.sentences import Span, read, wording_of
 from showonce.page.finding import group_name, group_of
+from showonce.page.records import describe_value
 from showonce.program.instructions import ACTION, Instruction
 from showonce.program.template import CHOICE, TODAY
 from showonce.values.spoken import split_spoken
 from showonce.values.text import fold
 
-_NAMES: dict[Role, str] = {"nth": "Position", "take": "Count", "end": "Ending"}
+_NAMES: dict[Role, str] = {"nth": "Position", "take": "Count", "end": "Ending", "field": "Field"}
 _THINGS = {"button": "button", "link": "link", "tab": "tab", "menuitem": "entry"}
 _LONGEST_NAME = 30
 
@@ -64,10 +65,26 @@ def _identity(demo: Demo, move: Said) -> tuple[object, ...]:
         return move.verb, move.value
     if move.superlative:
         return move.verb, move.superlative
+    if move.verb == "pick":
+        return move.verb, None if move.sure else describe_value(move.element)
     node, roles = move.element, sorted(move.sure.keys() - {"end"})
     words = group_name(group_of(node)) if move.widget in ("radios", "boxes") else node.words
     own = fold(words) if is_label(demo, words) else fold(caption_of(node)) or title_of(node)
-    return move.verb, *roles, move.takes_all, node.tag if {"words", "nth"} & set(roles) else own
+    return move.verb, *roles, move.takes_all, node.tag if {"words", "nth"} & set(roles) else own, _style(move)
+
+
+def _style(move: Said) -> str:
+    """The constant that it enters, or the letter case that it gives the sentence's value."""
+    if move.verb not in ENTERING or move.carried or move.element.secret:
+        return ""
+    if "value" not in move.sure:
+        return move.value
+    said = move.sure["value"].span.text
+    return (
+        ""
+        if move.verb != "fill" or said == move.value
+        else {said.upper(): "upper", said.lower(): "lower"}.get(move.value, "")
+    )
 
 
 def _is_optional(move: Said) -> bool:

@@ -8,7 +8,7 @@ from itertools import combinations, count
 from showonce.learn.instructed.model import Demo
 from showonce.program import steps as s
 from showonce.program.instructions import Instruction, Kind
-from showonce.program.template import slots
+from showonce.program.template import Slot, slots
 from showonce.values.text import fold
 
 _PIECE = re.compile(r"\s*(?:\{\{|\}\}|\{(?:\\.|[^\\{}])*\}|\w+|[^\w\s])")
@@ -41,8 +41,17 @@ def _with_clauses_combined(wordings: Sequence[str]) -> list[str]:
     return list(dict.fromkeys([*wordings, *combined]))
 
 
+def _without_ending(demo: Demo) -> list[str]:
+    """An option that is known by its beginning needs no ending."""
+    says = demo.instruction().says
+    pairs = [(move.sure["value"], move.sure["end"]) for move in demo.moves if "end" in move.sure]
+    clauses = (f"({re.escape(str(Slot(a.name)))}.).*{re.escape(str(Slot(b.name)))}." for a, b in pairs)
+    return [re.sub(clause, r"\1", says) for clause in clauses]
+
+
 def wordings_of(way: Sequence[Demo]) -> list[Instruction]:
     shown = [demo.instruction() for demo in way]
+    said = [*(one.says for one in shown), *(says for demo in way for says in _without_ending(demo))]
     kinds: dict[str, set[Kind]] = {}
     for one in shown:
         for name in one.parameters:
@@ -60,7 +69,7 @@ def wordings_of(way: Sequence[Demo]) -> list[Instruction]:
                 },
             }
         )
-        for says in _with_clauses_combined(list(dict.fromkeys(one.says for one in shown)))
+        for says in _with_clauses_combined(list(dict.fromkeys(said)))
     ]
 
 
