@@ -4,9 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 from showonce.values.conventions import DateOrder, DecimalMark
 from showonce.values.text import fold
+
+ID = "Id"
+"""The column with a calendar's or a folder's own name for each row."""
 
 
 @dataclass
@@ -22,6 +26,14 @@ class Sheet:
     date_orders: dict[str, DateOrder] = field(default_factory=dict)
     """By column, where the file itself proves it, as a workbook's typed cells do."""
     decimal_marks: dict[str, DecimalMark] = field(default_factory=dict)
+    kind: Literal["sheet", "calendar", "folder"] = "sheet"
+    worksheet: str = ""
+    """Its name, if it had to be chosen among several."""
+
+    @property
+    def own_id(self) -> str | None:
+        """The column by which the ledger knows a row, whatever becomes of its other cells."""
+        return None if self.kind == "sheet" else ID
 
     def row(self, index: int) -> dict[str, str]:
         return dict(zip(self.columns, self.rows[index], strict=True))

@@ -1,0 +1,241 @@
+"""An iCalendar file as rows: one for each time that an event takes place."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+from zoneinfo import ZoneInfo
+
+from showonce.documents.sheet import ID, Sheet, column_key
+from showonce.errors import Ask, BadInput, Question, nobody
+from showonce.values.durations import format_duration
+
+if TYPE_CHECKING:
+    from icalendar import Calendar, Component
+
+MOST_EVENTS = 100_000
+_ALWAYS = ["Title", "Date", "Start time", "End date", "End time", "Start", "End", "Duration"]
+_TEXTS = {
+    "Location": "LOCATION",
+    "Description": "DESCRIPTION",
+    "Categories": "CATEGORIES",
+    "Status": "STATUS",
+    "URL": "URL",
+    "Organizer": "ORGANIZER",
+    "Attendees": "ATTENDEE",
+}
+_COLUMNS = [*_ALWAYS, *_TEXTS, "All day", ID]
+_REPEATS = ("RRULE", "RDATE", "EXDATE", "RECURRENCE-ID")
+_NEEDED = {"DTSTART", "DTEND", "DURATION", *_REPEATS}
+# Calendars that hold birthdays begin long ago, but the libraries overflow near the year 1.
+_EARLIEST, _LATEST = date(1800, 1, 1), date(2999, 12, 31)
+_DAY = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Span:
+    """Which events are wanted, by the day on which they start, and on which clock."""
+
+    first: date | None = None
+    last: date | None = None
+    time_zone: str | None = None
+
+
+def is_calendar(text: str) -> bool:
+    return text[:200].lstrip("\ufeff \t\r\n").upper().startswith("BEGIN:VCALENDAR")
+
+
+def zone_named(name: str) -> tzinfo | None:
+    """Also a Windows name, or one that a calendar which has been read defines."""
+    from icalendar.timezone import tzp
+
+    try:
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        return tzp.timezone(name)
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_text, value))
+    if hasattr(value, "cats"):
+        return ", ".join(map(str, value.cats))
+    text = "" if value is None else str(value).strip()
+    if text[:7].lower() == "mailto:" and hasattr(value, "email"):
+        return str(value.params.get("CN") or text[7:])
+    return text
+
+
+def _one(event: "Component", name: str) -> Any:
+    value = event.get(name)
+    return value[0] if isinstance(value, list) else value
+
+
+class Events:
+    """A calendar, parsed once."""
+
+    def __init__(self, text: str, name: str) -> None:
+        from icalendar import Calendar
+
+        self.name = name
+        text = text.lstrip("\ufeff \t\r\n")
+        if not re.search(r"END:VCALENDAR\s*\Z", text[-200:], re.IGNORECASE):
+            raise BadInput(f"{name} ends before its END:VCALENDAR line. Export the calendar again.")
+        try:
+            self._calendars: list[Calendar] = Calendar.from_ical(text, multiple=True)
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            raise BadInput(f"{name} is not a valid calendar: {str(error)[:200]}. Export it again.") from error
+        self.events = [one for calendar in self._calendars for one in calendar.walk("VEVENT")]
+        for event in self.events:
+            self._check(event)
+
+    def _check(self, event: "Component") -> None:
+        title = _text(event.get("SUMMARY"))
+        broken = [name for name, _ in event.errors if name in _NEEDED] + ["DTSTART"] * ("DTSTART" not in event)
+        if broken:
+            raise BadInput(
+                f'{self.name}: the event "{title}" has no valid {broken[0]}. Correct it, and export again.'
+            )
+        for moment in filter(None, (_one(event, "DTSTART"), _one(event, "DTEND"))):
+            if (zone := moment.params.get("TZID")) and getattr(moment.dt, "tzinfo", UTC) is None:
+                raise BadInput(
+                    f'{self.name}: the event "{title}" is in the time zone "{zone}", which is not known. '
+                    "Export the calendar again, with its time zones."
+                )
+
+    def zones(self) -> list[str]:
+        """The zones that the file names: the one that it declares, then the most used."""
+        used = Counter(_one(event, "DTSTART").params.get("TZID") for event in self.events)
+        declared = [_text(calendar.get("X-WR-TIMEZONE")) for calendar in self._calendars]
+        names = [*declared, *(zone for zone, _ in used.most_common())]
+        return [str(name) for name in dict.fromkeys(names) if name and zone_named(name)]
+
+    def endless(self) -> str | None:
+        """The title of an event that repeats for ever."""
+        for event in self.events:
+            rules = event.get("RRULE", [])
+            for rule in rules if isinstance(rules, list) else [rules]:
+                if "UNTIL" not in rule and "COUNT" not in rule and not _is_cancelled(event):
+                    return _text(event.get("SUMMARY"))
+        return None
+
+    def latest(self) -> date:
+        starts = (_one(event, "DTSTART").dt for event in self.events)
+        return max([date.today(), *(date(one.year, one.month, one.day) for one in starts)])
+
+    def _occurrences(self, span: Span) -> Iterator[tuple["Component", str]]:
+        """Each with what tells it from the others of its series. Only series go through the slow expansion."""
+        import recurring_ical_events
+        from icalendar import Calendar
+
+        repeating = {_text(one.get("UID")) for one in self.events if any(key in one for key in _REPEATS)}
+        series, single = Calendar(), {}
+        series.update({key: self._calendars[0][key] for key in ["X-WR-TIMEZONE"] if key in self._calendars[0]})
+        for event in self.events:
+            uid = _text(event.get("UID"))
+            if any(key in event for key in _REPEATS) or (uid and uid in repeating):
+                if not uid:
+                    event["UID"] = f"{_text(event.get('SUMMARY'))} {_instant(_one(event, 'DTSTART').dt)}"
+                series.add_component(event)
+            else:
+                single.setdefault(uid, []).append(event)
+        for uid, versions in single.items():
+            newest = max(int(one.get("SEQUENCE", 0)) for one in versions)
+            current = [one for one in versions if not uid or int(one.get("SEQUENCE", 0)) == newest]
+            # Some exporters give every event the same id, or none.
+            for event in current:
+                start = _instant(_one(event, "DTSTART").dt)
+                yield event, "" if uid and len(current) == 1 else f"{start} {_text(event.get('SUMMARY'))}"
+        if series.subcomponents:
+            last = span.last or _LATEST
+            for event in recurring_ical_events.of(series).after((span.first or _EARLIEST) - 2 * _DAY):
+                start = _one(event, "DTSTART").dt
+                if date(start.year, start.month, start.day) > last + 2 * _DAY:
+                    break
+                yield event, _instant(event["RECURRENCE-ID"].dt if "RECURRENCE-ID" in event else start)
+
+    def rows(self, span: Span, expected: Collection[str] = ()) -> Sheet:
+        """In order of time. Cancelled events are left out, and there may be none."""
+        name = span.time_zone or next(iter(self.zones()), None)
+        zone = zone_named(name) if name else None
+        if name and zone is None:
+            raise BadInput(f'"{name}" is not a time zone. Name one like Europe/London.')
+        try:
+            found = list(islice(self._occurrences(span), MOST_EVENTS + 1))
+            if len(found) > MOST_EVENTS:
+                raise BadInput(
+                    f"{self.name} has more than {MOST_EVENTS:,} events. Take fewer with --from and --to."
+                )
+            rows = [_row(event, which, zone) for event, which in found if not _is_cancelled(event)]
+        except (ValueError, TypeError, OverflowError, AttributeError, LookupError) as error:
+            raise BadInput(
+                f"{self.name} has an event whose times cannot be worked out: {str(error)[:200]}. Correct it."
+            ) from error
+        first, last = str(span.first or date.min), str(span.last or date.max)
+        by_id = {row[-1]: row for row in rows if first <= row[1] <= last}
+        rows = sorted(by_id.values(), key=lambda row: row[1:3])
+        wanted = {*map(column_key, [*expected, *_ALWAYS, "Location", "Description"])}
+        kept = [
+            at
+            for at, column in enumerate(_COLUMNS)
+            if column_key(column) in wanted or column == ID or any(row[at] for row in rows)
+        ]
+        rows = [tuple([row[at] for at in kept]) for row in rows]
+        return Sheet([_COLUMNS[at] for at in kept], rows, range(1, len(rows) + 1), kind="calendar")
+
+
+def _is_cancelled(event: "Component") -> bool:
+    return _text(event.get("STATUS")).upper() == "CANCELLED"
+
+
+def _instant(moment: date) -> str:
+    if isinstance(moment, datetime) and moment.tzinfo:
+        moment = moment.astimezone(UTC)
+    return moment.isoformat()
+
+
+def _row(event: "Component", which: str, zone: tzinfo | None) -> tuple[str, ...]:
+    start, given, length = _one(event, "DTSTART").dt, _one(event, "DTEND"), _one(event, "DURATION")
+    end = given.dt if given else start + length.dt if length else start
+    if isinstance(start, datetime):
+        end = end if isinstance(end, datetime) else datetime.combine(end, time())
+        start, end = (one.astimezone(zone) if one.tzinfo else one for one in (start, end))
+        aware = start.tzinfo and end.tzinfo
+        # Python subtracts two times of one zone by the wall clock, which is wrong when the clocks change.
+        elapsed = end.astimezone(UTC) - start if aware else end.replace(tzinfo=None) - start.replace(tzinfo=None)
+        clocks = [one.strftime("%H:%M:%S" if one.second else "%H:%M") for one in (start, end)]
+        days = [start.date(), end.date()]
+    else:
+        # The file names the day after the last.
+        days = [start, max(start, date(end.year, end.month, end.day) - _DAY)]
+        elapsed, clocks = days[1] - start + _DAY, ["", ""]
+    moments = [f"{day} {clock}".strip() for day, clock in zip(days, clocks, strict=True)]
+    return (
+        _text(event.get("SUMMARY")),
+        *(str(days[0]), clocks[0], str(days[1]), clocks[1], *moments),
+        format_duration(max(elapsed, timedelta()), "h:mm"),
+        *(_text(event.get(key)) for key in _TEXTS.values()),
+        "no" if clocks[0] else "yes",
+        f"{_text(event.get('UID'))} {which}".strip(),
+    )
+
+
+def read_events(text: str, name: str, span: Span, expected: Collection[str], ask: Ask = nobody) -> Sheet:
+    if span.first and span.last and span.first > span.last:
+        raise BadInput(f"--from {span.first} is after --to {span.last}. Swap them.")
+    events = Events(text, name)
+    if span.last is None and (title := events.endless()) is not None:
+        today = date.today()
+        ends = {today: "today", date(today.year, 12, 31): "the year's end", today + 365 * _DAY: "in a year"}
+        choices = {str(day): f"{day}, {words}" for day, words in ends.items()}
+        question = f'{name}: "{title}" repeats without end. Up to which day are events wanted?'
+        last = date.fromisoformat(ask(Question(question, choices, "Pass --to YYYY-MM-DD.")))
+        span = Span(span.first, last, span.time_zone)
+    sheet = events.rows(span, expected)
+    if not sheet.rows:
+        within = " between those days" if span.first or span.last else ""
+        raise BadInput(f"{name} has no events{within}. Check the file{', --from and --to' * bool(within)}.")
+    return sheet
