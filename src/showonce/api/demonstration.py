@@ -11,6 +11,7 @@ from showonce.api.shown_rows import ShownRows
 from showonce.browser.logins import keep_login
 from showonce.browser.recorder import Recorder
 from showonce.errors import BadInput
+from showonce.learn.evidence import looks_sent
 from showonce.learn.instructed import learn_instructions
 from showonce.learn.learning import Learned, learn
 from showonce.learn.lesson import Lesson
@@ -160,7 +161,9 @@ class Demonstration:
 
     def undo(self, actions: Iterable[int], learned: Learned) -> None:
         """Forget these actions of what is now `learned`. A row that they sent stays sent."""
-        self.rows.note_sent(learned)
+        last = learned.lessons[-1]
+        if looks_sent(last, self.trace.corrections) or s.any_commit(last.steps["after"]):
+            self.rows.note_sent(learned)
         if _saves(learned.lessons[-1]) and not learned.lessons[-1].refusal:
             self._before_undo = deepcopy(self.trace.corrections)
         self.trace.corrections.undone.update(actions)

@@ -11,6 +11,8 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 FILE = click.Path(path_type=Path, readable=False)
 program_argument = click.argument("program", type=FILE, metavar="PROGRAM.yaml")
 _INCLUDE_OR_SKIP = click.Choice(["include", "skip"])
+READING = ("sheet", "hidden_rows", "totals_row")
+"""The keywords of `read_rows` that `sheet_options` adds."""
 
 
 def pairs(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:

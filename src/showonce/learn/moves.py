@@ -39,6 +39,8 @@ class Move:
     path: FieldPath | None = None
     """Where the node lies in the item of the loop that this move belongs to."""
     commits: bool = False
+    names: list[str] = field(default_factory=list)
+    """What the field is called, where it is a column or a path and so has no element."""
 
     @classmethod
     def of(cls, verb: Verb, action: Action, node: Node | None = None) -> Move:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from showonce.program import filters
 from showonce.program import steps as s
 from showonce.program.model import Program
 from showonce.program.requests import OPTION
@@ -25,6 +26,8 @@ _WORDS = {
 def _filtered(text: str, how: Filter) -> str:
     if how.kind == "words":
         return f"{_WORDS.get(how.argument, f'words {how.argument} of')} {text}"
+    if how.kind in filters.ARGUMENTS:
+        return filters.in_english(text, *how)
     if how.kind in _STYLES:
         return f"{text} {_STYLES[how.kind]}"
     return f"{text} (as {how.argument})" if how.kind == "date" else f"{text} (like {how.argument})"
@@ -90,6 +93,10 @@ def _aimed(step: s.Aimed) -> str:
             text = f"In {name}, choose {_entered(step)}"
         case s.Upload():
             text = f"In {name}, upload the file named by {_entered(step)}"
+        case s.Filing():
+            deed = {"copy_file": "Copy the file to", "move_file": "Move the file to"}
+            text = f"{deed.get(step.verb, 'Make the folder')} {_entered(step)}"
+            text += ", in the file's own folder" * step.beside
         case s.Entering():
             text = f"Fill {name} with {_entered(step)}"
         case s.Press():
@@ -185,6 +192,8 @@ def outline(steps: Sequence[s.Step], depth: int = 0) -> Iterator[tuple[int, str]
 def explain(program: Program) -> str:
     needed = program.needed_columns()
     lines = [f"Start at {program.start}" if program.start else "Start on the page that is given."]
+    if program.into:
+        lines = [program.into.opening]
     for wording in program.instructions:
         sets = "".join(f" ({name} is {cell})" for name, cell in wording.sets.items())
         lines.append(f"Carries out: {wording.says}{sets}")

@@ -174,7 +174,7 @@ def amend(text: str, place: Sequence[str | int], step: Entering) -> str:
     for key in place:
         part = part[key]
     data = step.model_dump(mode="json", by_alias=True, exclude_defaults=True)
-    for key in ("with", "or", "codes"):
+    for key in ("with", "to", "at", "or", "codes"):
         if key in data:
             part[key] = _styled(data[key], flow=True)
         else:

@@ -9,13 +9,17 @@ from showonce.program.base import Part
 from showonce.program.instructions import Instruction
 from showonce.program.question import Question
 from showonce.program.requests import OPTION, REQUEST, Requests
+from showonce.program.states import Into
 from showonce.program.steps import (
     Aimed,
     Click,
     Entering,
+    Filing,
+    Fill,
     ForEach,
     ForEachOf,
     ForEachRequest,
+    If,
     Pick,
     Secret,
     Step,
@@ -47,6 +51,8 @@ class Program(Part):
     instructions: list[Instruction] = Field(default_factory=list)
     """The sentences that it carries out."""
     question: Question | None = None
+    into: Into | None = None
+    """Set for a job on a sheet, a calendar or a folder, which needs no browser."""
     start: str | None = None
     login: str | None = None
     """The address for which `showonce login` keeps a sign-in that a person has to make."""
@@ -75,6 +81,18 @@ class Program(Part):
                     raise ValueError("a loop with a `rule` has its `where` inside the rule")
                 if step.where and step.where.field not in self.lists[step.for_each].fields:
                     raise ValueError(f'the list "{step.for_each}" has no field "{step.where.field}"')
+        return self
+
+    @model_validator(mode="after")
+    def _steps_suit_the_target(self) -> Self:
+        kind = self.into.kind if self.into else "page"
+        for step in self.every_step():
+            suits = {"page": not isinstance(step, Filing), "folder": isinstance(step, Filing)}
+            tests_a_value = isinstance(step, If) and step.condition.shows is None
+            if not (tests_a_value or suits.get(kind, isinstance(step, Fill) and not step.commits)):
+                raise ValueError(f"`{step.verb}` cannot be done in a {kind}")
+        if self.into and (self.sign_in or self.before or self.after or self.secrets()):
+            raise ValueError("a program with `into` has only `steps`, and no secrets")
         return self
 
     def target_of(self, step: Aimed | Pick) -> Target:

@@ -367,10 +367,38 @@ class VerifyBasket(Base):
         yield self.verify_basket
 
 
+class Filing(Entering):
+    """A step on the row's file. Its value is a path inside the target folder."""
+
+    value: Template = Field(alias="to")
+    beside: bool = False
+    """The path counts from the folder that the file is in."""
+
+    @property
+    def words(self) -> str:
+        return {"copy_file": "the copy's path", "move_file": "the new path"}.get(self.verb, "the new folder")
+
+
+class CopyFile(Filing):
+    verb = "copy_file"
+    copy_file: Literal["{Name}"]
+
+
+class MoveFile(Filing):
+    verb = "move_file"
+    move_file: Literal["{Name}"]
+
+
+class MakeFolder(Filing):
+    verb = "make_folder"
+    make_folder: Literal["new"]
+    value: Template = Field(alias="at")
+
+
 RequestStep = ForEachRequest | MatchMeaning | VerifyBasket
 
 KINDS: tuple[type[Base], ...] = (
-    ForEachRequest, MatchMeaning, VerifyBasket,
+    ForEachRequest, MatchMeaning, VerifyBasket, CopyFile, MoveFile, MakeFolder,
     Fill, Choose, Check, Upload, Click, Press, Drag, Go, Leave, Pick, Expect, Verify, If, ForEach, ForEachOf,
 )  # fmt: skip
 VERBS = tuple(kind.verb for kind in KINDS)
@@ -402,6 +430,9 @@ Step = Annotated[
         Annotated[ForEachRequest, Tag("for_each_request")],
         Annotated[MatchMeaning, Tag("match_meaning")],
         Annotated[VerifyBasket, Tag("verify_basket")],
+        Annotated[CopyFile, Tag("copy_file")],
+        Annotated[MoveFile, Tag("move_file")],
+        Annotated[MakeFolder, Tag("make_folder")],
     ],
     Discriminator(
         _verb_of,
