@@ -2,7 +2,8 @@
 
 A click redraws the page's options in another order, so the match is a new element each time. The page itself
 measures from that change to the moment at which the right label is marked. The recorder is on, as it is while
-a person teaches. The first page is timed apart: none of its labels has been seen before.
+a person teaches, and garbage is collected between actions as the panel does it. A label that the model has
+not seen costs extra, so changes that bring new labels are timed apart, and so is the first page.
 
 Run from the repository root: python -m benchmarks.highlight
 """
@@ -13,7 +14,8 @@ from statistics import median
 
 import showonce
 from showonce.api.guided.hints import Hints
-from showonce.meaning import model
+from showonce.learn.memory import lasting_snapshots
+from showonce.meaning.matching import prepare
 from tests.apps.support.web import Reply, serving
 
 CHANGES = 20
@@ -27,9 +29,16 @@ FOODS = (
     "mushrooms apples carrots lentils aubergine walnuts figs corn spinach onions tomatoes potatoes"
 )
 GROUPS = {way: [f"{way} {food}" for food in FOODS.split()] for way in WAYS.split()}
-PAGE = """<title>Toppings</title><button onclick="draw()">Another dish</button><form id="options"></form>
+PAGE = """<title>Toppings</title><button onclick="draw()">Redraw</button>
+<button onclick="renew()">New section</button><form id="options"></form>
 <script>
 const groups = Object.entries(%s);
+let renewed = 0;
+function renew() {
+  const group = groups.find(([title]) => title === "Baked");
+  group[1] = group[1].map((label) => `${label.split(",")[0]}, batch ${++renewed}`);
+  draw();
+}
 function draw() {
   groups.push(groups.shift());
   const box = (label) => `<label><input type="checkbox"> ${label}</label>`;
@@ -54,19 +63,25 @@ async def measure():
             hints.request = REQUEST
             highlighting = asyncio.create_task(hints.keep_highlighting(lambda: None))
             times_ms = []
-            for _ in range(CHANGES + 1):
-                await asyncio.sleep(0.5)
-                await demo.page.locator("button").click()
-                times_ms.append(await asyncio.wait_for(demo.page.evaluate("took"), 60))
+            with lasting_snapshots() as set_aside:
+                for button in ["Redraw"] * (CHANGES + 1) + ["New section"] * CHANGES:
+                    set_aside()
+                    await asyncio.sleep(0.5)
+                    await demo.page.get_by_text(button, exact=True).click()
+                    times_ms.append(await asyncio.wait_for(demo.page.evaluate("took"), 60))
             highlighting.cancel()
     return times_ms
 
 
 def main():
-    model.load()
+    prepare()
     first, *later = asyncio.run(measure())
     options = sum(map(len, GROUPS.values()))
-    print(f"{options} options, {CHANGES} changes: median {median(later):.0f} ms, worst {max(later):.0f} ms")
+    new = len(FOODS.split())
+    for name, times_ms in (("none", later[:CHANGES]), (new, later[CHANGES:])):
+        print(
+            f"{options} options, {name} new: median {median(times_ms):.0f} ms, worst {max(times_ms):.0f} ms"
+        )
     print(f"The first page, whose labels are all new to the model: {first:.0f} ms")
 
 

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 import showonce
+from showonce.api.guided import gatekeeper
 from showonce.api.guided.board import Board
 from showonce.api.guided.controls import Controls
 from showonce.api.guided.run import GuidedRun
@@ -161,3 +162,53 @@ async def test_one_step_is_shown_anew_and_serves_the_later_rows(notes, tmp_path,
     assert stored[1:] == [{"book": "Log", "remark": "wind"}, {"book": "Atlas", "remark": "sun"}]
     assert statuses(await showonce.run(tmp_path / "job.yaml", ROWS)) == ["done"] * 3
     assert len(stored) == 3
+
+
+async def test_a_click_on_save_just_before_the_automatic_one_is_not_followed_by_it(
+    notes, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(gatekeeper, "_LINGER_BEFORE_SAVING_S", 30)
+    url, stored = notes
+    async with guided(url, tmp_path, ROWS[:2]) as person:
+        person.controls.automate()
+        before_saving = asyncio.Event()
+        person.run.on_change = lambda: person.run.row.current == 2 and before_saving.set()
+        await asyncio.wait_for(before_saving.wait(), 30)
+        await person.page.get_by_role("button").click()
+        assert await person.turn() == "end"
+        await person.page.get_by_text("Note 2 was saved").wait_for()
+        assert person.run.board.entries[1].state == "uncertain"
+    assert books(stored) == ["Diary", "Log"]
+
+
+LINES = """<form method="post"><label>Book <input id="book"></label>
+<button type="button" onclick="lines.value += book.value + ' '; book.value = ''">Line</button>
+<input type="hidden" id="lines" name="lines"><button>Send</button></form>{said}"""
+
+
+@pytest.mark.parametrize("by_hand", [False, True])
+async def test_rows_that_share_one_save_share_its_fate(tmp_path, by_hand):
+    stored = []
+
+    def answer(request):
+        stored.extend(request.form()["lines"].split() if request.method == "POST" else ())
+        return Reply(LINES.format(said='<p role="status">It was saved.</p>' * (request.method == "POST")))
+
+    with serving(answer) as port:
+        async with showonce.teach(f"127.0.0.1:{port}", rows=ROWS, headless=True) as demo:
+            await demo.page.get_by_label("Book").fill("Diary")
+            await demo.page.get_by_role("button", name="Line").click()
+            await demo.end_rows()
+            await demo.page.get_by_role("button", name="Send").click()
+            program = await demo.finish()
+            person = Person(GuidedRun(demo.page, Board(program, demo.rows.sheet, {})))
+            steps = [await person.turn()]
+            steps += [await person.confirm() for _ in range(4)]
+            assert steps[::2] == ['Fill Book with "Log"', 'Fill Book with "Atlas"', "Click Send (this saves)"]
+            if by_hand:
+                await demo.page.get_by_role("button", name="Send").click()
+            assert await (person.turn() if by_hand else person.confirm()) == "end"
+            await demo.page.get_by_text("It was saved").wait_for()
+            await person.close()
+        assert statuses(await showonce.run(program, ROWS))[1:] == ["uncertain" if by_hand else "done"] * 2
+    assert stored == ["Diary", "Log", "Atlas"]

@@ -42,11 +42,11 @@ async def test_the_papers_look_up_is_named_shown_and_asked_from_drop_downs(desk)
         person = await desk.start("teach", served.url, "--question", question, "-o", "stat.yaml")
         await person.sees("Mark the words")
         proposed = await person.panel.locator("#parameters h2").all_inner_texts()
-        assert [words.removesuffix(" Jr.") for words in proposed] == ["home runs", "Vladimir Guerrero"]
+        assert proposed == ["home runs", "Vladimir Guerrero Jr."]
         players = await name(person, "Vladimir Guerrero Jr.", "player")
         await expect(players.get_by_role("radio", name="V Guerrero, R Devers").first).to_be_checked()
         await name(person, "home runs", "statistic")
-        await person.sees("Hits, Doubles")
+        await person.sees("Player, Team, Hits")
         await person.press("Show the answer")
         await point_at(person, league.cell(person.page, "V Guerrero", "Home Runs"))
         await person.press("Finish")

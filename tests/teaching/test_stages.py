@@ -5,7 +5,7 @@ import threading
 import pytest
 from playwright.async_api import expect
 
-from showonce.practice import teacher
+from showonce.practice import PracticeSite, teacher
 from tests.apps.orders import food
 from tests.apps.orders.common import order, served
 from tests.support.jobs import command, write_csv
@@ -14,12 +14,19 @@ from tests.teaching.test_panel import ROWS, holds_each_row_once
 pytestmark = pytest.mark.slow
 
 ORDERS = (
-    ("Ana", "Classic burger", "side salad, lactose trouble, add bacon, no onions", "Side salad|Pickles: no|Bacon|Onions: no"),
+    ("Ana", "Classic burger", "side salad, nothing sour, bacon, no onions",
+     "Side salad|Pickles: no|Bacon|Onions: no"),
     ("Ben", "Chicken burger", "avocado, no lettuce, iced tea", "Avocado|Lettuce: no|Sparkling water"),
     ("Cleo", "Veggie burger", "apple pie", "Apple pie|Mushrooms"),
     ("Dev", "Classic burger", "bacon, the usual", "Bacon|Fried egg"),
     ("Eva", "Classic burger", "the usual, orange juice", "Fried egg|Orange juice"),
 )  # fmt: skip
+
+
+@pytest.fixture
+def site():
+    with PracticeSite() as site:
+        yield site
 
 
 class SlowTakeaway(food.Takeaway):
@@ -106,7 +113,7 @@ async def test_all_three_stages_with_a_pause_an_undo_and_a_new_demonstration(des
     with served(SlowTakeaway()) as site:
         person = await desk.start("teach", site.url, *sheet, "--requests", "Requests", "-o", "job.yaml")
         panel = person.panel
-        await person.sees("lactose trouble")
+        await person.sees("nothing sour")
         await show_the_first_row(person)
         await confirm_the_second_row(person)
 
@@ -142,9 +149,12 @@ async def test_all_three_stages_with_a_pause_an_undo_and_a_new_demonstration(des
         assert site.orders == [order(who, dish, set(chosen.split("|"))) for who, dish, _, chosen in ORDERS]
 
 
-async def test_a_plain_job_has_a_step_shown_anew_and_is_closed_in_mid_row(desk, site, folder):
-    person = await desk.start("teach", site.form_url, *ROWS, "-o", "job.yaml")
+async def test_a_plain_job_has_a_step_shown_anew_and_is_closed_in_mid_row(desk, site, folder, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.delenv("SHOWONCE_SECRET_PASSWORD")
+        person = await desk.start("teach", site.form_url, *ROWS, "-o", "job.yaml")
     page, first = person.page, await person.row()
+    await teacher.sign_in(page)
     # The wrong cell, which shows only at the next row.
     await teacher.enter(page, first | {"City": first["Street"]})
     await person.press("Finish")

@@ -123,7 +123,9 @@ def _next_command(session: "Session", out: Path, options: list[str]) -> str:
     lines = [f"Saved. Rows: {session.counts}."]
     if "unsure" in session.counts:
         lines.append(f"Settle the unsure ones with:\n  showonce review {_shown(out)}")
-    return "\n".join([*lines, f"Run the rest with:\n{command}"] if session.rows_are_left else lines)
+    if session.rows_are_left or definition.picks():
+        lines.append(f"{'Run the rest' if session.rows_are_left else 'Get the results'} with:\n{command}")
+    return "\n".join(lines)
 
 
 @click.command()

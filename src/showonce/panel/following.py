@@ -62,9 +62,10 @@ class Following(Scene):
             case None:
                 return turn(f"Working on {where}. Please leave the page alone.", yours=False)
             case "step":
-                return turn(
-                    "Paused before the marked step." if run.turns.paused else "Confirm the marked step."
-                )
+                assert row is not None
+                assert row.current is not None
+                task = "Paused before the marked step." if run.turns.paused else "Confirm the marked step."
+                return turn(task) | {"step": f" {row.slides[row.current].text}"}
             case "request":
                 return turn("Say what this request means.")
             case "trouble":

@@ -65,6 +65,7 @@ def _row(run: GuidedRun, index: int) -> Json:
     board = run.board
     entry, cells, column = board.entries[index], board.cells(index), board.request_column
     secret = map(board.sheet.column_named, board.program.definition.secret_columns())
+    picked = "; ".join(f"{name}: {value}" for name, value in run.picked.get(index, {}).items())
     return {
         "index": index,
         "line": board.sheet.lines[index],
@@ -72,7 +73,7 @@ def _row(run: GuidedRun, index: int) -> Json:
         "status": "current"
         if entry.state in ("running", "committing")
         else _WORDS.get(entry.state, "waiting"),
-        "note": entry.note if entry.state in ("parked", "failed", "uncertain") else "",
+        "note": entry.note if entry.state in ("parked", "failed", "uncertain") else picked,
         "editable": column is not None and board.is_untouched(index),
         "showable": entry.state in ("parked", "failed") and board.is_untouched(index),
         "requests": _requests(run, index, cells[column]) if column else [],

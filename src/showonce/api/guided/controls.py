@@ -16,7 +16,7 @@ class Takeover:
     """The person is to show this row, or only one step of it."""
 
     index: int
-    step: s.Aimed | None = None
+    step: s.AimedStep | None = None
 
 
 Next = Takeover | Literal["again", "rest", "end"]
@@ -142,7 +142,7 @@ class Controls:
     def show_step(self) -> None:
         row = self._row_to_begin_again()
         step = row.upcoming.step if row.upcoming else None
-        if not isinstance(step, s.Aimed) or not self.can_show_step() or row.index is None:
+        if not isinstance(step, s.AimedStep) or not self.can_show_step() or row.index is None:
             raise BadInput("This step cannot be shown by itself. Show the whole row instead.")
         self._leave(Takeover(row.index, step))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import NoReturn
 
 from showonce.api.guided.board import SAVED_BY_HAND
 from showonce.api.guided.carousel import sentence
@@ -59,6 +60,7 @@ class Gatekeeper:
             self.row, known.steps, known.program = known, list(top), program
             self.home = self.home or ("" if once else interpreter.surface.url)
             known.begin()
+            known.picked = upcoming.turn.picked
         return self.row if any(step is upcoming.step for step in s.walk(top)) else None
 
     async def admit(self, upcoming: Upcoming) -> bool:
@@ -68,7 +70,11 @@ class Gatekeeper:
         if row is None or not text or not (upcoming.request or isinstance(step, s.Aimed | s.Go | s.Leave)):
             if self._turns.leaving and not (self.row and self.row.saved):
                 raise Halted(STOPPED)
+            if row:
+                row.pass_by(step)
             return True
+        # Choosing an option can save too.
+        row.saved |= bool(upcoming.turn.journal.resume)
         if (upcoming.request, text) in row.rejected:
             return False
         row.arrive(upcoming, text)
@@ -84,8 +90,10 @@ class Gatekeeper:
         turns = self._turns
         await self._outline(await _elements(self._upcoming))
         try:
-            if self.automatic:
-                await turns.linger(_LINGER_BEFORE_SAVING_S if saves else _LINGER_S)
+            # A marked Save button invites a click.
+            seconds = _LINGER_BEFORE_SAVING_S if saves else _LINGER_S
+            if self.automatic and await turns.linger(seconds, row.program, guarded=saves):
+                await self._doubt()
             # As in any run, a row that is partly sent is finished before the run stops.
             if self.automatic and not turns.paused and (row.saved or not turns.leaving):
                 return True
@@ -105,15 +113,18 @@ class Gatekeeper:
         with suppress(SurfaceError):
             await self._upcoming.interpreter.surface.highlight(nodes)
 
+    async def _doubt(self) -> NoReturn:
+        # Rows that share one save are all in doubt, and their books know which they are.
+        with suppress(Stop):
+            await self._upcoming.turn.journal.committing()
+        raise Uncertain(SAVED_BY_HAND)
+
     async def _wait(self, awaited: Awaited) -> Reply:
         interpreter, row = self._upcoming.interpreter, self.row
         reply = await self._turns.wait(awaited, interpreter.program)
         interpreter.view = None
         if reply == "saved":
-            # Rows that share one save are all in doubt, and their books know which they are.
-            with suppress(Stop):
-                await self._upcoming.turn.journal.committing()
-            raise Uncertain(SAVED_BY_HAND)
+            await self._doubt()
         if reply == "leave":
             raise Halted(STOPPED)
         if reply == "park":

@@ -28,6 +28,7 @@ class Hands:
         self._on_save = on_save
         self._acted_at = ""
         """The address of the page that they last touched."""
+        self._can_save = s.any_commit(program.every_step())
         aimed = (step for step in program.every_step() if isinstance(step, s.Aimed))
         self._saving_words = {fold(step.words) for step in aimed if step.commits}
 
@@ -36,7 +37,7 @@ class Hands:
         return bool(self._acted_at)
 
     def hear(self, event: Event) -> None:
-        if self._saves(event) and self._saving_words and not self.may_have_saved:
+        if self._saves(event) and self._can_save and not self.may_have_saved:
             self.may_have_saved = True
             self._on_save()
 

@@ -129,6 +129,7 @@ class Marking:
             raise BadInput("Highlight at least one part of the question that can change, and name it.")
         wording = "".join(literal(one) if isinstance(one, str) else f"{{{one.name}}}" for one in self.parts())
         question = asked(wording, {mark.name: mark.example for mark in self.marks})
+        assert question is not None
         # A list that is the page's own and unchanged is found afresh by every run.
         question.values = {mark.name: mark.values for mark in self.marks if mark.edited or mark.chosen}
         return question

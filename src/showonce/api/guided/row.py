@@ -1,5 +1,6 @@
 """One row of a guided run: how far it has got, and what the person has agreed to."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from showonce.api.guided.carousel import Slide, slides
@@ -27,6 +28,7 @@ class GuidedRow:
     saved: bool = False
     """Whether a step that saves has been let through. Nothing goes back after that."""
     put_off: bool = False
+    picked: Mapping[str, str] = field(default_factory=dict)
     slides: list[Slide] = field(default_factory=list)
     passed: set[int] = field(default_factory=set)
     current: int | None = None
@@ -62,7 +64,13 @@ class GuidedRow:
             self.passed = {one + (one >= at) for one in self.passed}
         else:
             self.slides[at] = Slide(slide.step, text, self.slides[at].depth, slide.request)
+        # Requests are met in any order, but a step comes again only in the next pass of a loop.
+        self.passed = {one for one in self.passed if one < at or (slide.request and one != at)}
         self.current = at
+
+    def pass_by(self, step: s.Step) -> None:
+        """A step that only looks or decides needs no agreement."""
+        self.passed |= {at for at, one in enumerate(self.slides) if one.step is step and not one.request}
 
     def is_agreed(self, text: str) -> bool:
         return self.agreed[self.done : self.done + 1] == [text]

@@ -19,6 +19,7 @@ from showonce.program.requests import Answer
 from showonce.runner.books import STOPPED
 from showonce.runner.ledger import Entry
 from showonce.runner.settings import Observer
+from showonce.runner.traits import gathers
 
 if TYPE_CHECKING:
     from playwright.async_api import Page
@@ -38,6 +39,7 @@ class GuidedRun(Observer):
         self.answers: dict[str, str] = {}
         self.chosen: dict[int, dict[str, tuple[str, ...]]] = {}
         """The options for each request, by the index of the row."""
+        self.picked: dict[int, dict[str, str]] = {}
         self.problem = ""
         """Why the run has stopped."""
         self.secrets: dict[str, str] = {}
@@ -83,13 +85,19 @@ class GuidedRun(Observer):
     async def _look_back(self, awaited: Awaited) -> None:
         """The person's turn between rows. The page may still hold one that ended short."""
         while True:
-            index = self.row.index if self.row else None
-            unsent = index is not None and self.board.entries[index].state in OPEN
-            reply = await self.turns.wait(awaited, self.board.program.definition, guarded=unsent)
-            if reply != "saved" or index is None:
+            unsent = self._on_the_page()
+            if await self.turns.wait(awaited, self.board.program.definition, guarded=bool(unsent)) != "saved":
                 return
-            self.board.doubt(index)
-            self.troubled = index
+            for index in unsent:
+                self.board.doubt(index)
+            self.troubled = unsent[0]
+
+    def _on_the_page(self) -> list[int]:
+        """The rows that a click on Save would send, and a run would too."""
+        entries = self.board.entries
+        last = [] if self.row is None or self.row.index is None else [self.row.index]
+        entered = range(len(entries)) if gathers(self.board.program.definition) else last
+        return [index for index in entered if entries[index].state in OPEN]
 
     async def row_begins(self, index: int, entry: Entry, inputs: Inputs) -> None:
         if self.troubled is not None:
@@ -109,6 +117,8 @@ class GuidedRun(Observer):
             inputs.values[name] = self.board.edited_cells(index).get(column, inputs.values[name])
 
     def row_ended(self, line: int, state: str, note: str) -> None:
+        if self.row and self.row.index is not None and self.row.picked:
+            self.picked[self.row.index] = dict(self.row.picked)
         if self.row and state in ("parked", "failed", "uncertain") and not self.row.put_off:
             self.troubled = self.row.index
         self.on_change()

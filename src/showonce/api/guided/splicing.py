@@ -60,7 +60,7 @@ def _end(block: Sequence[s.Step], at: int, new: Sequence[s.Step]) -> int:
     return end
 
 
-def _replaced(block: Sequence[s.Step], old: s.Step, new: Sequence[s.Step]) -> list[s.Step]:
+def _replaced(block: Sequence[s.Step], old: s.Aimed, new: Sequence[s.Step]) -> list[s.Step]:
     for at, step in enumerate(block):
         if step is old:
             return [*block[:at], *new, *block[_end(block, at, new) :]]

@@ -47,13 +47,16 @@ class Turns:
         self.reply("leave")
         self._woken.set()
 
-    async def linger(self, seconds: float) -> None:
-        """Give the person time to see what comes, unless they have paused."""
+    async def linger(self, seconds: float, program: Program, *, guarded: bool) -> bool:
+        """Give the person time to see what comes, and to pause. True if they may have saved the row."""
         self._woken.clear()
-        self._on_change()
+        hands = Hands(program, self._woken.set)
         if not (self.paused or self.leaving):
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._woken.wait(), seconds)
+            async with watching(self._page, hands) if guarded else nullcontext():
+                self._on_change()
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._woken.wait(), seconds)
+        return hands.may_have_saved
 
     async def wait(self, awaited: Awaited, program: Program, *, guarded: bool = True) -> Reply:
         """The person's turn. If the page holds a row that is not sent yet, it is `guarded`."""

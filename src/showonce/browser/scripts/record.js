@@ -229,6 +229,11 @@ listen("invalid", () => reportChanges([]));
 
 listen("focusout", () => setTimeout(reportShown));
 
+// Moving the focus is an action only where nothing else is done.
+listen("focusin", (event, el) => {
+  if (kept === null && lastField === null && !pressed && takesText(el)) emit({ type: "focus", node: idOf(el) });
+});
+
 parsed().then(() => {
   recorder ??= observe(reportChanges);
   emit({ type: "glance", glance: glance({ thorough: true }) });

@@ -10,7 +10,11 @@ function drawHeader({ stages, turn }) {
     (stages?.names ?? []).map((name, at) => element("li", { ariaCurrent: at === stages.current ? "step" : null }, name)),
   );
   $("turn").className = turn.yours ? "yours" : "";
-  redraw($("turn"), turn, () => [element("strong", {}, turn.yours ? "Your turn" : "showonce’s turn"), " ", turn.text]);
+  redraw($("turn"), turn, () => [
+    element("strong", {}, turn.yours ? "Your turn " : "showonce’s turn "),
+    turn.text,
+    element("span", { className: "spoken" }, turn.step),
+  ]);
 }
 
 function drawTeaching() {

@@ -151,6 +151,9 @@ $("mark-form").onsubmit = (event) => {
   $("mark-name").value = "";
 };
 $("named").onclick = () => ask("named");
-$("ask").onclick = () => once("ask", { values: chosenValues() })();
+$("ask").onclick = () => {
+  redraw($("reply"), "waiting", () => [element("p", { className: "answer none" }, "Looking in the page…")]);
+  once("ask", { values: chosenValues() })();
+};
 $("refine").onclick = () => once("refine", { values: chosenValues(), name: $("case").value })();
 $("done").onclick = once("close");

@@ -130,9 +130,10 @@ function drawRows(table) {
   setText("rows-count", table.counts);
   setText("more-rows", table.more ? `${plural(table.more, "more row")} not listed.` : "");
   redraw($("row-list"), [table.rows, summary], () => table.rows.map((row) => rowLine(row, summary)));
-  const current = table.rows.find((row) => row.status === "current")?.index ?? centredRow;
-  if (current !== centredRow) centre($("rows-scroller"), $("row-list").querySelector("tr.current"));
-  centredRow = current;
+  const current = $("row-list").querySelector("tr.current");
+  const place = `${current?.rowIndex} ${$("rows-scroller").clientHeight}`;
+  if (place !== centredRow) centre($("rows-scroller"), current);
+  centredRow = place;
 }
 
 $("edit-requests").onclick = () => editRequests(state.requests.row);

@@ -107,6 +107,8 @@ function drawRunning() {
   });
   $("take-back").hidden = $("stop").hidden = state.awaited === "end";
   $("take-back").ariaDisabled = !state.carousel?.can_undo;
+  // The button that was just pressed may be gone.
+  if (document.activeElement === document.body || !document.activeElement.checkVisibility()) $("go").focus();
 }
 
 $("take-back").onclick = once("undo");
