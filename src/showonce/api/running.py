@@ -13,7 +13,7 @@ from showonce.documents.results import check_output
 from showonce.documents.sheet import Sheet
 from showonce.engine.inputs import Inputs
 from showonce.errors import BadInput
-from showonce.meaning import model
+from showonce.meaning.matching import prepare
 from showonce.runner import batches, secrets
 from showonce.runner.binding import Binding, no_rows
 from showonce.runner.results import Reporter, Result
@@ -112,7 +112,7 @@ async def run(
         definition = decide(definition, due, observer.ask, program.amend)
         sessions = Sessions(definition, settings, observer, page=page, downloads=program.folder.downloads)
         if plan.todo and definition.request_column():
-            await asyncio.to_thread(model.load)
+            await asyncio.to_thread(prepare)
         known = {}
         if plan.todo or definition.after:
             known = secrets.resolve(

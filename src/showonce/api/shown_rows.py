@@ -16,7 +16,7 @@ from showonce.learn.moves import Move
 from showonce.learn.signs import refusal
 from showonce.learn.table import Table
 from showonce.learn.taught import finishes_its_row
-from showonce.meaning import model
+from showonce.meaning.matching import prepare
 from showonce.program.model import Program as Definition
 from showonce.program.steps import any_commit
 from showonce.runner.batches import record_taught
@@ -79,7 +79,7 @@ class ShownRows:
         if self._requests not in (None, name):
             raise BadInput(f"The program takes its requests from {self._requests}. Leave --requests out.")
         self._requests = name
-        await asyncio.to_thread(model.load)
+        await asyncio.to_thread(prepare)
         return name
 
     def _with_most_requests(self, taken: set[int]) -> int | None:

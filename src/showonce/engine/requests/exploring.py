@@ -15,6 +15,7 @@ from showonce.engine.finder import Finder
 from showonce.engine.form import Form
 from showonce.engine.patience import CALM_S, STILL_S
 from showonce.engine.requests.catalogue import Catalogue
+from showonce.engine.requests.notes import Notes, Way
 from showonce.engine.stops import Failed
 from showonce.page.finding import Query
 from showonce.page.options import Option, openers_of, options_of
@@ -31,8 +32,6 @@ _MOST_OPENINGS = 40
 _DEEPEST = 3
 _CLOSES = re.compile(r"\W*(?:done|close|ok|apply|[x×✕✖])\W*|close .*", re.IGNORECASE)
 
-Way = tuple[Node, ...]
-
 
 def _name(opener: Node) -> tuple[str, str]:
     """A heading may count the choices under it."""
@@ -48,8 +47,7 @@ class Explorer:
         self._known = catalogue.known
         self._button = button
         self._in_scope: Callable[[Node], bool] = lambda node: True
-        self._found: list[Option] = []
-        """What only opening has shown."""
+        self._notes = Notes(self._known)
         self._opened: set[tuple[tuple[str, str], ...]] = set()
         self._over: tuple[Node, Snapshot] | None = None
         """The opener of what now lies over the page, and the page before that."""
@@ -80,9 +78,7 @@ class Explorer:
         if self._first_open is None:
             self._first_open = [one for one in openers_of(self.snapshot, self._known) if is_open(one)]
         here = [option for option in every if option.node and self._in_scope(option.node)]
-        ids = {option.node.id for option in here if option.node}
-        keys = {option.key for option in here}
-        return [*here, *(o for o in self._found if o.key not in keys and o.node and o.node.id not in ids)]
+        return self._notes.with_those_in_view(here)
 
     def _is_read(self, opener: Node) -> bool:
         """Whether the markup has already said all that is behind it."""
@@ -122,10 +118,10 @@ class Explorer:
             await self._open(now)
             if is_dropdown(now, self._known):
                 entries = entries_of(now, before, self.snapshot, self._known)
-                self._found += [replace(entry, via=way) for entry in entries]
+                self._notes.add_entries(entries, way)
                 await self._close(now, before)
                 continue
-            self._note(before, (*way, now))
+            self._notes.add(before, self.snapshot, (*way, now))
             old = {_name(one) for one in openers_of(before, self._known)}
             inner = [one for one in openers_of(self.snapshot, self._known) if _name(one) not in old]
             if len(way) + 1 < _DEEPEST:
@@ -133,23 +129,6 @@ class Explorer:
 
     def _is_same(self, one: Node, earlier: Node) -> bool:
         return counterpart(earlier, self.snapshot) is one
-
-    def _note(self, before: Snapshot, way: Way) -> None:
-        old = options_of(before, self._known)
-        old_keys = {option.key for option in old if option.shown}
-        redrawn = self.snapshot.get(way[-1].id) is None
-        for option in options_of(self.snapshot, self._known):
-            assert option.node is not None
-            is_new = option.node.id not in before.seen_ids and not redrawn
-            if option.shown and (option.key not in old_keys or (is_new and not before.get(option.node.id))):
-                # Two tabs may each have a "Large", under no heading of its own.
-                own = option.group and option.key not in old_keys
-                twin = any(other.key == option.key for other in self._found)
-                group = option.group if own and not twin else way[-1].words or option.group
-                known = before.get(option.node.id) and option.key in {one.key for one in old}
-                self._found.append(
-                    replace(option, group=option.group if known else group, via=way, shown=False)
-                )
 
     async def _open(self, opener: Node) -> None:
         before, surface = self.snapshot, self._finder.surface
@@ -273,6 +252,6 @@ class Explorer:
     async def tidy(self) -> None:
         """Leave the page so that the next step finds its target."""
         await self._uncover()
-        for opener in self._first_open or () if self._opened or self._found else ():
+        for opener in self._first_open or () if self._opened else ():
             if self._button and not self._the_button() and (now := self._here(opener)) and not is_open(now):
                 await self._open(now)

@@ -6,6 +6,7 @@
 4. Before anything is saved, every request must have a sure match. Ask about those that have none, or park.
 """
 
+import asyncio
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -96,9 +97,11 @@ class RowRequests:
             return Fit(candidates=left, doubt="Its match was rejected.")
         return reading.available(fit)
 
-    def _fits(self, among: Sequence[Option]) -> dict[str, Fit]:
+    async def _fits(self, among: Sequence[Option]) -> dict[str, Fit]:
         """Of two requests that contradict each other, the later is in doubt, unless it has been answered."""
-        fits = {request: self._fit(request, among) for request in self._open(among)}
+        requests = self._open(among)
+        # The model takes long enough to hold up the other workers.
+        fits = await asyncio.to_thread(lambda: {request: self._fit(request, among) for request in requests})
         taken = dict(self._wanted)
         for request in sorted(fits, key=lambda one: wording(one) not in self._talk.answers):
             fit = fits[request]
@@ -131,10 +134,10 @@ class RowRequests:
     async def before_commit(self, step: s.Step) -> None:
         """The requests that are left for later pages must fit what those were seen to offer."""
         among = self._among([], self._catalogue.to_come(step))
-        fits = self._fits(among)
+        fits = await self._fits(among) if self._open(among) else {}
         while not all(fit.wants for fit in fits.values()):
             await self._settle(fits, among)
-            fits = self._fits(among)
+            fits = await self._fits(among)
 
     def end(self) -> None:
         if left := self._open(self._passed):
@@ -158,7 +161,7 @@ class RowRequests:
         while True:
             behind = catalogue.behind_a_choice(step, options)
             among = self._among(options, [*behind, *to_come])
-            fits = self._fits(among)
+            fits = await self._fits(among)
             is_sure = all(fit.wants for fit in fits.values())
             is_exact = all(fit.exact and all(w.option.node for w in fit.wants) for fit in fits.values())
             if (not is_exact or self._leftovers.changes) and await explorer.explore():

@@ -10,7 +10,7 @@ from showonce.page.options import Option
 from showonce.values.dates import parse_date
 from showonce.values.text import fold
 
-_PRICE = re.compile(r"\s*\(?\+\s*[$€£]?\s?\d[\d.,]*\s*[$€£]?\)?$")
+_PRICE = re.compile(r"\s+\(?(?:\+\s*[$€£]?|[$€£])\s?\d[\d.,]*\s*[$€£]?\)?$")
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,15 @@
 """Columns that are shown to match by meaning: the teacher chose what the cell only resembles."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from showonce.engine.requests.cells import items_like
 from showonce.learn.moves import Move
 from showonce.learn.requests.deeds import deeds_of, only_opens
 from showonce.meaning.model import similarities
+from showonce.page import wording
 from showonce.page.finding import innermost
 from showonce.page.options import options_of
 from showonce.page.options.model import build_of
@@ -16,7 +19,10 @@ from showonce.page.snapshot import Node
 from showonce.values.truth import as_yes_no
 
 # Cosines between a cell and what was chosen: enough by itself, and enough if nothing beside it is closer.
-_ALIKE, _ALIKE_IF_NEAREST = 0.55, 0.3
+_ALIKE, _ALIKE_IF_NEAREST = 0.45, 0.25
+# What is clicked after a search for the cell is one of its results, however little it is like the cell.
+_ALIKE_IF_SEARCHED = 0.15
+_TAKES_AN_ITEM = re.compile(r"\W*(?:add|select|choose|view|open|order|buy|book|details)\b", re.IGNORECASE)
 _LONGEST_NAME = 80
 _LARGEST_CARD = 40
 """In nodes."""
@@ -33,12 +39,31 @@ class Meant(NamedTuple):
     score: float
 
 
+def is_a_search(move: Move) -> bool:
+    field = move.element
+    said = f"{field.words} {field.attrs.get('placeholder', '')}"
+    return field.role == "searchbox" or bool(wording.LOOKS.search(said))
+
+
+def pressed_by(node: Node) -> Node:
+    """All that a click on this node is a click on, such as a card, though it fell on the price."""
+    hands = list(
+        takewhile(lambda one: one.clickable and one.end - one.index <= _LARGEST_CARD, node.lineage())
+    )
+    return node if node.role or not hands else hands[-1]
+
+
 def _card(node: Node) -> Node:
     """A button that every item has stands for the item around it."""
     twins = [n for n in node.document.nodes if n.seen and (n.tag, n.words) == (node.tag, node.words)]
     outers = (o for o in node.lineage() if o.end - o.index <= _LARGEST_CARD and sum(map(o.holds, twins)) == 1)
     around = list(outers)
-    return around[-1] if around and (len(twins) > 1 or LEADS_ON.search(node.words)) else node
+    takes_it = len(twins) > 1 or _TAKES_AN_ITEM.match(node.words)
+    return around[-1] if around and takes_it and not wording.ONWARD.search(node.words) else node
+
+
+def _is_a_command(node: Node) -> bool:
+    return bool(LEADS_ON.search(node.words) or wording.LOOKS.fullmatch(node.words))
 
 
 def _names(move: Move) -> Iterator[tuple[str, Node | None, str, list[str]]]:
@@ -48,18 +73,22 @@ def _names(move: Move) -> Iterator[tuple[str, Node | None, str, list[str]]]:
             group = want.option.group
             yield move.value, None, group, [o.label for o in options_of(move.snapshot) if o.group == group]
     elif move.verb == "click" and not (only_opens(move) and move.element.role == "tab"):
-        card = _card(move.element)
+        pressed = pressed_by(move.element)
+        card = _card(pressed)
         texts = innermost([n for n in card.subtree() if n.seen and has_words(n.own_text) and n.tag != "h1"])
         for node in texts[:2] or [move.element]:
             node = move.element if node.text == move.element.words else node
             rivals = [one.label for one in items_like(build_of(node), move.snapshot)]
-            is_one_of_a_list = len(rivals) > 1 or card is move.element
-            if is_one_of_a_list and 0 < len(node.words) <= _LONGEST_NAME and not LEADS_ON.search(node.words):
+            is_one_of_a_list = len(rivals) > 1 or card is pressed
+            if is_one_of_a_list and 0 < len(node.words) <= _LONGEST_NAME and not _is_a_command(node):
                 yield node.words, node, "", rivals
 
 
-def by_meaning(cells: Mapping[str, str], moves: Sequence[Move]) -> list[Meant]:
-    """`moves` are those that no cell and no request explains. Each gets one column at most."""
+def by_meaning(cells: Mapping[str, str], moves: Sequence[Move], typed: Mapping[str, int]) -> list[Meant]:
+    """`moves` are those that no cell and no request explains. Each gets one column at most.
+
+    `typed` has the columns that were typed into a search, each with the id of that move.
+    """
     found = []
     for column, cell in cells.items():
         if not has_words(cell) or as_yes_no(cell) is not None or len(cell) > _LONGEST_NAME:
@@ -67,7 +96,8 @@ def by_meaning(cells: Mapping[str, str], moves: Sequence[Move]) -> list[Meant]:
         for move in moves:
             for words, name, group, rivals in _names(move):
                 score, *others = similarities(cell, [words, *(one for one in rivals if one != words)])
-                if score >= _ALIKE or (others and score >= max(_ALIKE_IF_NEAREST, *others)):
+                enough = _ALIKE_IF_SEARCHED if name and typed.get(column, move.id) < move.id else _ALIKE
+                if score >= enough or (others and score >= max(_ALIKE_IF_NEAREST, *others)):
                     found.append(Meant(column, move, words, name, group, score))
     best: list[Meant] = []
     for one in sorted(found, key=lambda one: -one.score):

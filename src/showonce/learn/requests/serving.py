@@ -16,14 +16,15 @@ from showonce.engine.requests.wants import Fit, Want, name_of
 from showonce.learn.moves import Move
 from showonce.learn.requests.deeds import deeds_of, is_in_a_calendar, only_opens, options_at
 from showonce.meaning.model import similarities
+from showonce.meaning.phrases import numbers_in
 from showonce.page.options import Option, options_of
+from showonce.page.options.model import build_of
 from showonce.trace.requests import EVERY_ROW
 from showonce.values.dates import date_readings
 from showonce.values.sameness import bare
 
-# Cosines between a request and the option of a move. The teacher did something for each request, so the
-# first can be low. The second lets one request have a further option, and the third one of the same group.
-_LIKELY, _CLOSE, _CLOSE_IN_A_GROUP = 0.05, 0.45, 0.15
+# Cosines between a request and the option of a move, at which a request that has its move gets a further one.
+_CLOSE, _CLOSE_IN_A_GROUP = 0.45, 0.22
 _CONSENT = re.compile(r"\b(?:i (?:agree|accept|confirm|am|have)|terms|conditions|consent|privacy)\b", re.I)
 _SHORTEST_TELLING_TEXT = 3
 
@@ -39,12 +40,21 @@ class Served:
     in_memo: bool = False
 
 
-def offered_on(moves: Sequence[Move], *, with_the_last: bool = True) -> list[Option]:
-    """The options of all the pages, each as it was when first seen. The last is the one that they led to."""
+def _ends_the_row(move: Move, moves: Sequence[Move]) -> bool:
+    """Whatever its words, the last commit is no option, unless the page saves each option by such a click."""
+    if move.verb != "click" or move is not next((one for one in reversed(moves) if one.commits), None):
+        return False
+    others = (one.element for one in moves if one.verb == "click" and one.commits and one is not move)
+    is_option = any(option.node is move.node for option in options_of(move.snapshot))
+    return not is_option and build_of(move.element) not in map(build_of, others)
+
+
+def offered_on(moves: Sequence[Move]) -> list[Option]:
+    """The options of all the pages, each as it was when first seen."""
     options: dict[object, Option] = {}
     for move in moves:
-        later = options_of(move.last.after) if with_the_last and move.last.after and move is moves[-1] else []
-        for option in (*(want.option for want in deeds_of(move)), *options_at(move), *later):
+        own = [] if _ends_the_row(move, moves) else [*(w.option for w in deeds_of(move)), *options_at(move)]
+        for option in own or options_of(move.snapshot):
             options.setdefault(option.key, option)
     return list(options.values())
 
@@ -54,7 +64,9 @@ class Attribution:
         self, requests: Sequence[str], moves: Sequence[Move], from_row: Callable[[Move], bool], today: date
     ) -> None:
         self.served = [Served(request) for request in requests]
-        self.deeds = {move: wants for move in moves if (wants := deeds_of(move))}
+        self.deeds = {
+            move: wants for move in moves if (wants := deeds_of(move)) and not _ends_the_row(move, moves)
+        }
         self.unlocks: dict[Move, Move] = {}
         """By a served move, the choice that brought its option into view."""
         self._moves = moves
@@ -102,13 +114,10 @@ class Attribution:
 
     def _may_serve(self, move: Move) -> bool:
         option = self.deeds[move][0].option
-        leads_on = move.verb == "click" and (move.loads_page or only_opens(move) or self._reveals(move))
-        is_last_commit = move.commits and not any(
-            later.commits and later.id > move.id for later in self._moves
-        )
+        is_a_click = move.verb == "click" or move.widget == "list"
+        leads_on = is_a_click and (move.loads_page or only_opens(move) or self._reveals(move))
         obliged = _CONSENT.search(option.label) or (move.verb == "check" and "required" in move.element.attrs)
-        is_plain_button = option.kind == "button" and option not in options_of(move.snapshot)
-        return not (leads_on or obliged or self._from_row(move) or (is_last_commit and is_plain_button))
+        return not (leads_on or obliged or self._from_row(move))
 
     def _reveals(self, move: Move) -> list[Move]:
         """The served moves on the same page whose options could not be seen before this one."""
@@ -121,13 +130,22 @@ class Attribution:
 
     def _closeness(self, one: Served, move: Move) -> float:
         want = self.deeds[move][0]
+        # "Two of them" is not like the word "Quantity", and the number must not become every row's.
+        if want.option.kind == "counter" and want.value in numbers_in(one.request):
+            return _CLOSE
         texts = [want.option.label, f"{want.option.group} {want.option.label}"]
         return max(similarities(one.request, [*texts, *([move.value] if move.verb == "fill" else [])]))
+
+    def claim_on(self, move: Move) -> float:
+        """How close the move is to the nearest request that nothing has served yet."""
+        waiting = [one for one in self.served if not one.met and move in self.deeds and self._may_serve(move)]
+        return max((self._closeness(one, move) for one in waiting), default=0)
 
     def the_likely(self) -> None:
         free = list(filter(self._may_serve, self._free))
         for move in free:
-            if revealed := self._reveals(move):
+            is_a_tick = self.deeds[move][0].option.kind in ("box", "radio") and move.widget != "list"
+            if is_a_tick and (revealed := self._reveals(move)):
                 self.unlocks |= dict.fromkeys(revealed, move)
                 self._give(move, *(one for one in self.served if set(one.moves) & set(revealed)))
         free = [move for move in free if move in self._free]
@@ -135,13 +153,13 @@ class Attribution:
         scores.sort(key=lambda score: -score[0])
         for score, one, move in scores:
             is_typed = self.deeds[move][0].option.kind == "text"
-            if not one.met and move in self._free and score >= (_CLOSE if is_typed else _LIKELY):
+            if not one.met and move in self._free and (score >= _CLOSE or not is_typed):
                 self._give(move, one)
                 one.in_memo = self.deeds[move][0].option.kind == "memo"
         exact = [one for one, fit in zip(self.served, self._fits, strict=True) if fit.exact]
         for score, one, move in scores:
             group = self.deeds[move][0].option.group
-            beside = any(self.deeds[other][0].option.group == group for other in one.moves)
+            beside = group and any(self.deeds[other][0].option.group == group for other in one.moves)
             if move in self._free and one not in exact and score >= (_CLOSE_IN_A_GROUP if beside else _CLOSE):
                 self._give(move, one)
 

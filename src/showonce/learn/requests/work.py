@@ -17,7 +17,7 @@ from showonce.learn.book import Book
 from showonce.learn.lesson import Lesson, Phase
 from showonce.learn.moves import ENTERING, Move
 from showonce.learn.requests.checkout import Basket
-from showonce.learn.requests.columns import Meant, by_meaning
+from showonce.learn.requests.columns import Meant, by_meaning, is_a_search, pressed_by
 from showonce.learn.requests.deeds import options_at
 from showonce.learn.requests.detours import Detours, find_detours
 from showonce.learn.requests.serving import Attribution, offered_on
@@ -127,10 +127,13 @@ class RequestWork:
         return sorted({move for one in served for move in one.moves}, key=lambda move: move.id)
 
     def _match_columns(self, unexplained: Sequence[Move], moves: Sequence[Move]) -> None:
-        exact = {column for move in moves if move.verb != "fill" for column in self._columns(move)}
-        typed = {move: self._ways(move) for move in moves if move.verb == "fill"}
-        spare = {name: cell for name, cell in self.cells.items() if name not in exact}
-        self._meant = by_meaning(spare, unexplained)
+        assert self._attribution is not None
+        typed = {move: self._ways(move) for move in moves if move.verb == "fill" and is_a_search(move)}
+        used = {column for move in moves if move not in typed for column in self._columns(move)}
+        spare = {name: cell for name, cell in self.cells.items() if name not in used}
+        searched = {column: move.id for move, ways in typed.items() for way in ways for column in way.columns}
+        found = by_meaning(spare, unexplained, searched)
+        self._meant = [one for one in found if one.score > self._attribution.claim_on(one.move)]
         for one in self._meant:
             # What was typed to search for it is the cell as written.
             for move, ways in typed.items():
@@ -139,7 +142,7 @@ class RequestWork:
                 ):
                     self.told.setdefault(move.id, best.template)
             self.cells[one.column] = one.words
-            if one.name and one.move.element.holds(one.name):
+            if one.name and pressed_by(one.move.element).holds(one.name):
                 one.move.node = one.name
         self.from_row.cache_clear()
 
@@ -163,6 +166,11 @@ class RequestWork:
         return dict(
             sorted((pages or {commit: []}).items(), key=lambda page: page[0].id if page[0] else 1 << 30)
         )
+
+    @staticmethod
+    def _offered(moves: Sequence[Move], end: Move | None) -> list[Option]:
+        seen = [*(options_of(end.snapshot) if end else ()), *offered_on(moves)]
+        return list({option.key: option for option in seen}.values())
 
     def _step(self, moves: Sequence[Move], offers: Sequence[Option]) -> s.ForEachRequest:
         found, writer = self._attribution, WayWriter(self._book, self._aimer())
@@ -189,7 +197,7 @@ class RequestWork:
         pages = self._pages(lesson.moves) if self._moves else {}
         for number, (end, moves) in enumerate(pages.items()):
             is_late = number > 0 or any(m.commits and (end is None or m.id < end.id) for m in lesson.moves)
-            offers = offered_on([*moves, *filter(None, [end])], with_the_last=False) if is_late else []
+            offers = self._offered(moves, end) if is_late else []
             following = _insert(steps, self._step(moves, offers), end, book)
             if isinstance(following, s.Aimed) and not following.commits and following.key in book.targets:
                 book.targets[following.key] = book.targets[following.key].model_copy(

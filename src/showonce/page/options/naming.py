@@ -10,6 +10,8 @@ from showonce.values.text import squash
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6", "legend", "caption", "summary", "th", "dt"}
 _HEADING_CLASS = re.compile(r"title|head|legend|caption", re.IGNORECASE)
 _ASIDE = re.compile(r"price|cost|desc|hint|help|note|meta|sub|badge|detail", re.IGNORECASE)
+_OWN_PLACES = ("tabpanel", "menu", "dialog")
+"""A title that stands before one of these is not its title."""
 _ORNAMENTS = " :*▸▹►▶▾▼▿▽⌄˅▴▲›✓✔"
 _LONGEST_TITLE = 60
 _LARGEST_TITLE = 12
@@ -127,9 +129,11 @@ class Names:
         for level in node.lineage():
             if level.parent is None or level.tag in ("body", "main"):
                 break
-            is_group = level.role in ("group", "radiogroup", "tabpanel", "listbox", "menu", "region")
+            is_group = level.role in ("group", "radiogroup", "listbox", "region", *_OWN_PLACES)
             if level is not node and is_group and (stated := self.stated(level)):
                 return stated
+            if level.role in _OWN_PLACES:
+                break
             if level.parent.index not in self._titles:
                 self._titles[level.parent.index] = self._running_titles(level.parent)
             title = self._titles[level.parent.index][level.index]

@@ -145,7 +145,11 @@ def sections_of(nodes: list[Node], names: Names) -> dict[int, Node]:
             found[node.id] = tab
         elif node.attrs and _is_stated(node) and not leaves(node):
             ids = (name.lstrip("#") for key in _POINTERS for name in node.attrs.get(key, "").split())
-            found |= {section.id: node for section in map(names.by_id.get, ids) if section}
+            named = list(filter(None, map(names.by_id.get, ids)))
+            # A heading may wrap its button, and the section then follows the heading.
+            beside = _next_sibling(node) or (node.parent and _next_sibling(node.parent))
+            follows = [beside] if beside and node.attrs.get("aria-expanded") == "false" else []
+            found |= {section.id: node for section in named or ([] if is_dropdown(node) else follows)}
     return found
 
 

@@ -129,8 +129,8 @@ def _in_document(snapshot: Snapshot, document: Document, known: Known) -> list[O
             or node.attrs.get("aria-hidden") == "true"
         ):
             continue
-        taken.update(inner.id for inner in (names.label_of(node) or node).subtree())
         face = names.label_of(node) or node
+        taken.update(inner.id for inner in (*face.subtree(), *node.subtree()))
         shown = node.visible and (node.seen or face.seen or bool(node.parent and node.parent.seen))
         via = () if shown else way_to(node, sections)
         # The entries of a closed list are found by opening it, which also says whose they are.

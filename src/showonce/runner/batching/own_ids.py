@@ -19,7 +19,9 @@ def _target(columns: Sequence[str]) -> str | None:
 def for_same_target(history: Sequence[Batch], sheet: Sheet) -> list[Batch]:
     """What one target was given says nothing about another."""
     target = _target(sheet.columns)
-    return [batch for batch in history if not batch.entries or _target(batch.entries[0].layout.names) == target]
+    return [
+        batch for batch in history if not batch.entries or _target(batch.entries[0].layout.names) == target
+    ]
 
 
 def has_own_ids(sheet: Sheet) -> bool:
