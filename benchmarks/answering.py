@@ -49,9 +49,8 @@ async def report(title, programs, page, cases, *, change=False):
         answer = await showonce.ask(programs, question, page=page)
         times_ms.append((time.perf_counter() - start) * 1000)
         assert answer.text == expected, (question, answer)
-    print(
-        f"{title}: first {times_ms[0]:.0f} ms, then median {median(times_ms[1:]):.0f}, worst {max(times_ms[1:]):.0f}"
-    )
+    first, *later = times_ms
+    print(f"{title}: first {first:.0f} ms, then median {median(later):.0f}, worst {max(later):.0f}")
 
 
 async def main():

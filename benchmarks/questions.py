@@ -25,7 +25,7 @@ NUMBERS = re.compile(r"points|price|Won|Goals|Points|Attendance|Friendlies|Gold|
 def number(field, text):
     """The truth, read without showonce. A dash in a table of goals is no number."""
     if field in DATES:
-        return datetime.strptime(text, DATES[field]).toordinal()
+        return datetime.strptime(re.sub(r" - \d+", "", text), DATES[field]).toordinal()
     digits = re.sub(r"[^\d.,]", "", text)
     digits = digits.replace(",", ".") if re.search(r",\d\d$", digits) else digits.replace(",", "")
     return float(digits) if digits else None
@@ -81,9 +81,7 @@ class Page:
                 verdict = "right" if answers == expected else "wrong" if answers else "unanswered"
                 self.tally["no answer is right" if expected is None else kind, verdict] += 1
                 if verdict != "right":
-                    print(
-                        f"{self.id}: {verdict}: {question} {values}: {answers or reply.problem}, not {expected}"
-                    )
+                    print(f"{self.id}: {verdict}: {question} {values}: {answers or reply.problem}")
 
     async def look_ups(self):
         names = list(dict.fromkeys(self.names))

@@ -18,6 +18,8 @@ from showonce.program.template import slots
 OF = "What is the {stat} of {name}?"
 LEADER = "Who has the {most/least} {stat}?"
 AT_LEAST = "How many have at least {n} {stat}?"
+MORE_THAN = "Who has more than {n} {stat}?"
+TOGETHER = "How many {stat} have {names}?"
 
 # The question, the shown values, the picked cell by row and column, and the values that are asked.
 MACROS = {
@@ -42,9 +44,9 @@ MACROS = {
     "nu-849": (LEADER, "most|Friendlies", (2, 1), "most|Total Goals"),
     "nu-1180": (OF, "Total Goals|Emerton", (6, 5), "Friendlies|Milicic"),
     "nu-1552": (OF, "Total Goals|Emerton", (6, 5), "FIFA World Cup Qual.|Viduka"),
-    "nu-2277": ("Who has more than {n} {stat}?", "2|Total Goals", (1, 1, "every"), "2|FIFA Confederations Cup"),
-    "nu-2382": ("How many {stat} have {names}?", "Friendlies|Viduka", (4, 2, "every"), "Total Goals|Aloisi, Cahill, and Griffiths"),
-    "nu-3055": ("How many {stat} have {names}?", "Friendlies|Viduka", (4, 2, "every"), "Total Goals|Chipperfield and Viduka"),
+    "nu-2277": (MORE_THAN, "2|Total Goals", (1, 1, "every"), "2|FIFA Confederations Cup"),
+    "nu-2382": (TOGETHER, "Friendlies|Viduka", (4, 2, "every"), "Total Goals|Aloisi, Cahill, and Griffiths"),
+    "nu-3055": (TOGETHER, "Friendlies|Viduka", (4, 2, "every"), "Total Goals|Chipperfield and Viduka"),
     "nu-3196": ("What is the {stat} of the top player?", "Friendlies", (1, 2), "Total Goals"),
     "nu-3881": (AT_LEAST, "1|Friendlies", (1, 1), "2|Total Goals"),
     "nu-469": ("How many have less than {n} {stat}?", "3|Gold", (6, 2), "10|Total"),
@@ -55,8 +57,8 @@ MACROS = {
     "nu-1874": (OF, "Gold|Japan", (6, 3), "Total|South Korea"),
     "nu-2273": ("How many countries have {n} {stat}?", "7|Gold", (2, 2), "0|Bronze"),
     "nu-2387": (LEADER, "least|Gold", (15, 2), "most|Silver"),
-    "nu-2763": ("Who has more than {n} {stat}?", "5|Gold", (1, 2, "every"), "40|Total"),
-    "nu-3687": ("How many {stat} have {names}?", "Gold|Japan", (6, 3, "every"), "Total|Bahrain, Kuwait, Thailand, and Iran"),
+    "nu-2763": (MORE_THAN, "5|Gold", (1, 2, "every"), "40|Total"),
+    "nu-3687": (TOGETHER, "Gold|Japan", (6, 3, "every"), "Total|Bahrain, Kuwait, Thailand, and Iran"),
 }  # fmt: skip
 
 NEEDS = {

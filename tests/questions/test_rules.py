@@ -170,7 +170,8 @@ async def test_count_sum_average_and_list_of_the_matching_records(page, question
 def film(title, year, minutes, genres, rating, gross, badge=""):
     return (
         f'<div class="film">{badge}<h3><a href="/{year}">{title}</a> <span class="year">({year})</span></h3>'
-        f'<p><span>{minutes}</span> | <span class="genre">{genres}</span></p><div class="rating"><b>{rating}</b></div>'
+        f'<p><span>{minutes}</span> | <span class="genre">{genres}</span></p>'
+        f'<div class="rating"><b>{rating}</b></div>'
         f"<p>Director: <a href=/p>Dir {year}</a></p>"
         + (f"<p><span>Gross:</span> <span>{gross}</span></p>" if gross else "")
         + "</div>"
@@ -216,7 +217,8 @@ async def test_one_of_several_genres_and_a_duration(page):
 
 async def test_a_parameter_names_the_heading_over_a_table(page):
     await page.set_content(
-        f"<h2>East</h2>{grid('Team|Wins', 'Ayr|4', 'Bath|9')}<h2>West</h2>{grid('Team|Wins', 'Cork|7', 'Derry|2')}"
+        f"<h2>East</h2>{grid('Team|Wins', 'Ayr|4', 'Bath|9')}"
+        f"<h2>West</h2>{grid('Team|Wins', 'Cork|7', 'Derry|2')}"
     )
     program = await shown(page, "Who has the most wins in the {division}?", {"division": "East"}, "text=Bath")
 
@@ -326,7 +328,7 @@ async def test_a_parameter_is_typed_and_another_names_a_tab(page):
         ("Who has {most/least}?", {"most/least": "some"}, 'must be "most" or "least"'),
         (None, {"stat": "Hits"}, "belongs to a question"),
         (LOOK_UP, {"stat": "Hits", "player": "V Guerrero"}, "depends on {stat}"),
-        (LOOK_UP, {"stat": "Home Runs", "player": "R Devers"}, "depends on {player}"),
+        (LOOK_UP, {"stat": "Home Runs", "player": "R Devers"}, r"{player} \(R Devers\)"),
     ],
 )
 async def test_a_question_that_the_demonstration_does_not_fit_is_refused(page, question, example, message):
@@ -338,7 +340,8 @@ async def test_a_question_that_the_demonstration_does_not_fit_is_refused(page, q
 @pytest.mark.slow
 async def test_a_superlative_across_datasettes_pages_agrees_with_sql(page, datasette):
     def by_sql(function, bed):
-        sql = f"SELECT name FROM plants WHERE bed = ? AND height = (SELECT {function}(height) FROM plants WHERE bed = ?)"
+        best = f"SELECT {function}(height) FROM plants WHERE bed = ?"
+        sql = f"SELECT name FROM plants WHERE bed = ? AND height = ({best})"
         return [row["name"] for row in datasette.query(sql + " ORDER BY id", bed, bed)]
 
     await page.goto(datasette.table_url)

@@ -14,8 +14,34 @@ STATS = {
     "Stolen Bases": "SB",
     "Batting Average": "AVG",
 }
-_GIVEN = "Vladimir Rafael Salvador Jose Marcus Cedric Trea Whit Bo Juan Ozzie Kyle".split()
-_FAMILY = "Guerrero Devers Perez Abreu Semien Mullins Turner Merrifield Bichette Soto Albies Tucker".split()
+_GIVEN = [
+    "Vladimir",
+    "Rafael",
+    "Salvador",
+    "Jose",
+    "Marcus",
+    "Cedric",
+    "Trea",
+    "Whit",
+    "Bo",
+    "Juan",
+    "Ozzie",
+    "Kyle",
+]
+_FAMILY = [
+    "Guerrero",
+    "Devers",
+    "Perez",
+    "Abreu",
+    "Semien",
+    "Mullins",
+    "Turner",
+    "Merrifield",
+    "Bichette",
+    "Soto",
+    "Albies",
+    "Tucker",
+]
 _STYLE = "<style>.sr{position:absolute;width:1px;height:1px;overflow:hidden;clip:rect(0 0 0 0)}</style>"
 
 
@@ -49,7 +75,8 @@ def stats_page():
     """The long name of a statistic is hidden text, and nothing calls a position "position"."""
     headings = "".join(f'<th>{short}<span class="sr">{stat}</span></th>' for stat, short in STATS.items())
     rows = "".join(
-        f'<tr><td><span>{rank}</span> <a href="/player">{one["name"]}</a> <small>{one["position"]}</small></td>'
+        f'<tr><td><span>{rank}</span> <a href="/player">{one["name"]}</a> '
+        f"<small>{one['position']}</small></td>"
         f"<td>{one['team']}</td>{''.join(f'<td>{one[stat]}</td>' for stat in STATS)}</tr>"
         for rank, one in enumerate(PLAYERS, 1)
     )

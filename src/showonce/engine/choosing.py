@@ -24,7 +24,7 @@ from showonce.page.pager import find_pager
 from showonce.page.snapshot import Snapshot
 from showonce.program import steps as s
 from showonce.program.model import Program
-from showonce.program.rules import Rule, chosen_words
+from showonce.program.rules import Rule
 
 if TYPE_CHECKING:
     from showonce.engine.interpreter import Interpreter
@@ -97,9 +97,9 @@ class Chooser:
         stock, walk = await self._read(step, rule, turn, view)
         ruling = self._ruling(step, turn, stock.shelf)
         chosen = self._choose(step, rule, stock, ruling)
-        picks = [inner for inner in s.walk(step.steps) if isinstance(inner, s.Pick)]
+        picks = [inner for inner in step.steps if isinstance(inner, s.Pick)]
         sources = self.findings.sources
-        results: list[Mapping[str, str]] = []
+        each: list[list[Mapping[str, str]]] = []
         outer, self.ruling = self.ruling, ruling
         try:
             for number, at in enumerate(chosen):
@@ -107,7 +107,8 @@ class Chooser:
                 if acts and walk:
                     item = await walk.return_to(item, stock.places[at], again=number > 0)
                 sources.append(Source(item.snapshot.url, stock.shelf.describe(item.record)))
-                inner = Turn(turn.inputs.plus({}), turn.journal, results.append, item)
+                each.append([])
+                inner = Turn(turn.inputs.plus({}), turn.journal, each[-1].append, item)
                 run.view = item.snapshot
                 await run.block(step.steps, inner)
                 inner.end()
@@ -115,11 +116,11 @@ class Chooser:
         finally:
             self.ruling = outer
         run.view = None
-        results = totalled(picks, results, ruling, run.program) or results
-        if rule.several == "ask" and any(result != results[0] for result in results):
+        if rule.several == "ask" and any(own != each[0] for own in each):
             raise self._namesakes(rule, stock, chosen)
+        results = [result for own in (each[:1] if rule.several == "ask" else each) for result in own]
         emit = emitter(turn, held_back=picks_follow)
-        for result in results[:1] if rule.several == "ask" else results:
+        for result in totalled(picks, results, ruling, run.program) or results:
             emit(result)
 
     def _ruling(self, step: s.ForEach, turn: Turn, shelf: Shelf) -> Ruling:
@@ -146,7 +147,7 @@ class Chooser:
             self._run.finder.notes += [partial] if partial and rule.several == "ask" else []
             raise
         if not chosen and not counts:
-            raise Parked(f"The list has no such record as {chosen_words(rule).removeprefix('each ')}.")
+            raise Parked("No record passes all the tests.")
         many = len(chosen) > (1 if s.any_commit(step.steps) or not self._picks(step) else _MOST_NAMESAKES)
         if rule.several == "ask" and many:
             raise self._namesakes(rule, stock, chosen)

@@ -45,7 +45,7 @@ class Findings:
     sources: list[Source] = field(default_factory=list)
 
     def resolve(self, template: str, said: str, names: Names, *, what: str) -> tuple[int, ...]:
-        """The places of the name that was said. Raises `Unsure` rather than take a name that is merely near."""
+        """The places of the name that was said. Raises `Unsure` rather than take a near one."""
         parameter, found = parameter_in(template), names.resolve(said)
         if not found.indices:
             if not said.strip():

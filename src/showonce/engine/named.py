@@ -1,4 +1,4 @@
-"""From a parameter's words to the page's own, for a tab, link, heading or option, and for a labelled value."""
+"""From a parameter's words to the page's own, for a tab, link, heading, option or labelled value."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,10 +13,12 @@ from showonce.engine.turn import Turn
 from showonce.meaning.names import Names
 from showonce.page.records import Record
 from showonce.page.records.calling import heading_names
-from showonce.page.records.catalogue import Detail, details_of, stem
+from showonce.page.records.catalogue import stem
+from showonce.page.records.particulars import Detail, details_beside
 from showonce.page.snapshot import Node, Snapshot
 from showonce.page.states import is_busy
 from showonce.program import steps as s
+from showonce.program.lists import FieldPath
 from showonce.program.model import Program
 from showonce.program.question import Parameter, Question
 from showonce.program.targets import Target
@@ -25,7 +27,11 @@ from showonce.values.text import fold
 
 
 def is_heading(node: Node) -> bool:
-    return any(up.tag == "th" or up.role == "columnheader" for up in node.lineage())
+    """Whether it lies in the heading of a column. That of a row stands among ordinary cells."""
+    cell = next((up for up in node.lineage() if up.tag == "th" or up.role == "columnheader"), None)
+    if cell is None or cell.parent is None:
+        return False
+    return not any(other.tag == "td" and other.text for other in cell.parent.children)
 
 
 def _build(node: Node) -> tuple[str, ...]:
@@ -131,8 +137,7 @@ class Naming:
     def _detail(self, template: str, target: Target, snapshot: Snapshot) -> Detail | None:
         name, said = parameter_in(template), self.inputs.render(template)
         parameter = self.question.parameters.get(name or "") if self.question else None
-        by_class = target.path is not None and target.path.label is None
-        details = snapshot.remember(("details", by_class), lambda: details_of(snapshot, by_class=by_class))
+        details = details_beside(snapshot, target.path or FieldPath())
         present = {stem(one) for detail in details for one in detail.names}
         absent = [
             one for one in (parameter.names() if parameter else ()) if present.isdisjoint(map(stem, one))

@@ -45,7 +45,7 @@ class Ruling:
     def field(self, template: str) -> Field:
         said = self.inputs.render(template)
         if not slots(template) and said in self.taught:
-            return Field((said,), (self.taught[said],))
+            return self.shelf.field_at(self.taught[said], (said,))
         fields, names = self._headings(template)
         first, *others = self.findings.resolve(template, said, names, what="field")
         if others:
@@ -93,7 +93,7 @@ class Ruling:
     def _passing(self, match: Match, *, groups: bool) -> Sequence[int]:
         """Where a name stands for a group of records, "Ada and Bo" stands for those of both."""
         key, said = self.field(match.field), self.inputs.render(match.value)
-        if match.test in ("equals", "has"):
+        if match.is_by_name:
             everyone = range(len(self.shelf.records))
             names, owners = (
                 self.shelf.items(key) if match.test == "has" else (self.shelf.names(key), everyone)
@@ -144,7 +144,7 @@ class Ruling:
         return meant
 
     def is_settled(self, rule: Rule) -> bool:
-        """Whether the list is sorted with the best first and has got past them, so that no later page matters."""
+        """Whether the best come first and are all there, so that no later page matters."""
         if not (rule.is_sorted and rule.by) or rule.rivals:
             return False
         try:

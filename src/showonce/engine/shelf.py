@@ -1,6 +1,7 @@
 """The records of a list, with each field read once, however many questions are asked of it."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -34,7 +35,7 @@ class Shelf:
     def headings(self, taught: Mapping[str, FieldPath], known: Sequence[Called]) -> tuple[list[Field], Names]:
         """The page's fields, with the names that teaching gave them.
 
-        A field that is `known` and gone from the page stays, without a path: its name must not pass to another.
+        A `known` field that has left the page stays, without a path: its name must not pass to another.
         """
 
         def work() -> tuple[list[Field], Names]:
@@ -45,12 +46,17 @@ class Shelf:
                 rest = fields[at] if at < len(fields) else own
                 others = [_without(one, name) for one in fields]
                 names = rest.names if fold(name) in map(fold, rest.names) else (*rest.names, name)
-                fields = [*others[:at], Field(names, rest.paths), *others[at + 1 :]]
+                fields = [*others[:at], replace(rest, names=names), *others[at + 1 :]]
             present = {fold(name) for one in fields for name in one.names}
             fields += [Field(names, ()) for names in known if present.isdisjoint(map(fold, names))]
             return fields, Names([one.names for one in fields], headings=True)
 
         return self._once(("headings", *taught.items(), *known), work)
+
+    def field_at(self, path: FieldPath, names: Called) -> Field:
+        """With the paths to it in other records, whose label may be in the plural."""
+        alike = (one.paths for one in self.fields if path.label and path in one.paths)
+        return Field(names, tuple(dict.fromkeys([path, *next(alike, ())])))
 
     def is_same(self, one: Field, other: Field) -> bool:
         if other.paths[0] in one.paths:
@@ -72,7 +78,10 @@ class Shelf:
         """Every value of a field that holds several, and the record that each belongs to."""
 
         def work() -> tuple[Names, list[int]]:
-            pairs = [(item, at) for at, node in enumerate(self.nodes(field)) for item in items_of(node)]
+            runs = bool(field.paths and field.paths[0].label)
+            pairs = [
+                (item, at) for at, node in enumerate(self.nodes(field)) for item in items_of(node, runs=runs)
+            ]
             return Names([item for item, _ in pairs]), [at for _, at in pairs]
 
         return self._once(("items", field.paths), work)
@@ -89,4 +98,4 @@ class Shelf:
 def _without(field: Field, name: str) -> Field:
     """What was shown settles which of two fields a name means."""
     names = tuple(one for one in field.names if fold(one) != fold(name))
-    return Field(names or (f"other {name}",), field.paths)
+    return replace(field, names=names or (f"other {name}",))

@@ -115,7 +115,7 @@ class _Blender:
 
     def _had_no_need(self, step: s.Step, lesson: Lesson | None) -> bool:
         """Whether the pass did without a step that is right for every row. None is a lost trace."""
-        if isinstance(step, s.Pick | s.Expect | s.ForEach):
+        if isinstance(step, s.Pick | s.Expect | s.ForEach | s.RequestStep):
             return True
         if lesson is None:
             return isinstance(step, s.Entering) and bool(columns_of(step))

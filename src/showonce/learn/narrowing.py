@@ -8,6 +8,7 @@ from showonce.errors import BadInput
 from showonce.learn.believing import believe
 from showonce.learn.moves import Move
 from showonce.learn.passes import Example, Passes, Steps, value_for
+from showonce.learn.requests.ways import joined
 from showonce.learn.table import name_likeness
 from showonce.page.records import describe_value, find_value, read
 from showonce.program import steps as s
@@ -86,6 +87,8 @@ class Narrower:
                 assert move is not None
                 changes |= self._value(old, new, move)
             return passes.changed(old, **changes)
+        if isinstance(old, s.ForEachRequest) and isinstance(new, s.ForEachRequest):
+            return joined(old, new, passes.book)
         return old
 
     def _value(self, old: s.EnteringStep, new: s.EnteringStep, move: Move) -> dict[str, object]:

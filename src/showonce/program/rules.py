@@ -59,6 +59,10 @@ class Match(Part):
         return next(test for test in _TESTS if getattr(self, test) is not None)
 
     @property
+    def is_by_name(self) -> bool:
+        return self.test in ("equals", "has")
+
+    @property
     def value(self) -> str:
         return str(getattr(self, self.test))
 

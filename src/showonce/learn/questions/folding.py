@@ -1,31 +1,32 @@
 """Folding the moves that a rule explains into loops over the records that it chooses."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from showonce.engine.named import is_heading
 from showonce.engine.shelf import Shelf
 from showonce.learn.loops.extent import first_pass_length
-from showonce.learn.loops.model import Choice, Loop, Part, flat, picks_every
+from showonce.learn.loops.model import Choice, Loop, Part, flat, picks_every, records_in, same_item
 from showonce.learn.loops.proposing import lists_of, picked_together, proposals
 from showonce.learn.loops.turning import brings_more, is_pager, pager_of
 from showonce.learn.moves import Move
+from showonce.learn.questions.controls import is_control, is_sort
 from showonce.learn.questions.keys import nearest_saying
 from showonce.learn.questions.reading import Reads
 from showonce.learn.questions.reasoning import Reasoning
-from showonce.learn.questions.rules import Fit, Scene
+from showonce.learn.questions.rules import KEY_VARIETY, Fit, rules_for
+from showonce.learn.questions.scene import BY_WORDS, Scene
 from showonce.learn.questions.wording import Wording
 from showonce.page.records import Proposal
 from showonce.page.records.reading import text_of
+from showonce.page.snapshot import Node
 from showonce.program.rules import Rule, chosen_words
 from showonce.trace.asked import Asked
 
 _MOST_LISTS = 4
 _MOST_RIVALS = 3
-# A field in which this share of the records differ names one of them.
-_KEY_VARIETY = 0.7
-_NAVIGATING = ("tablist", "menu", "menubar", "navigation", "toolbar")
+# A tab brings other records too, so a pager that we did not find must say that it is one.
+_SAYS_MORE = re.compile(r"^[\W\d]*$|more|next", re.IGNORECASE)
 
 
 class _Option(NamedTuple):
@@ -33,25 +34,23 @@ class _Option(NamedTuple):
     scene: Scene
     fits: list[Fit]
 
+    @property
+    def merit(self) -> tuple[int, bool, bool]:
+        """A card's own title is likelier to be its name than the heading over a list of the card's lines."""
+        best = self.fits[0]
+        return best.explained, best.narrows, not any(path.above for path in best.fields.values())
 
-def _wants_many(move: Move) -> bool:
-    picking = move.last.event.picking
-    return picks_every(move) or bool(picking and picking.total)
 
-
-@dataclass
 class RuleFolder:
-    moves: Sequence[Move]
-    question: Asked
-    spent: set[str] = field(default_factory=set)
-    """The parameters that are typed, chosen or clicked."""
-
-    def __post_init__(self) -> None:
-        self.wording = Wording(self.question)
-        self.reasoning = Reasoning(self.question)
+    def __init__(self, moves: Sequence[Move], question: Asked, spent: Collection[str] = ()) -> None:
+        """`spent` are the parameters that are typed, chosen or clicked."""
+        self.wording = Wording(question)
+        self.reasoning = Reasoning(question)
         self.reads = Reads(self.wording, self.reasoning)
-        self._marks = [move for move in self.moves if move.verb == "all_pages"]
-        self._all = [move for move in self.moves if move.verb != "all_pages"]
+        self._question = question
+        self._spent = set(spent)
+        self._marks = [move for move in moves if move.verb == "all_pages"]
+        self._all = [move for move in moves if move.verb != "all_pages"]
 
     def fold(self) -> list[Part]:
         return self._fold(self._all, None)
@@ -61,135 +60,112 @@ class RuleFolder:
         at = 0
         while at < len(moves):
             move = moves[at]
-            inside = outer is not None and outer.listed(move) is not None and self._same_page(outer, move)
+            record = outer.listed(move) if outer else None
+            inside = outer if outer and record and same_item(outer.item, record) else None
             option = None if inside else self._best(moves[at:])
             if option is None:
-                move.path = outer.path_of(move) if outer and inside else None
+                move.path = inside.path_of(move) if inside else None
                 parts.append(move)
                 at += 1
                 continue
-            loop, length = option.loop, max(first_pass_length(option.loop, moves[at:]), 1)
-            self._decide(option, moves[at : at + length])
-            loop.body = self._fold(moves[at : at + length], loop)
-            at += length
-            while parts and isinstance(parts[-1], Move) and self._turns(loop, parts[-1]):
+            loop = option.loop
+            body = moves[at : at + max(first_pass_length(loop, moves[at:]), 1)]
+            fit = self._decide(option)
+            loop.body = self._fold(body, loop)
+            self._note_picks(option, fit)
+            at += len(body)
+            while parts and isinstance(parts[-1], Move) and _turns(loop, parts[-1]):
                 parts.pop()
-            while at < len(moves) and self._turns(loop, moves[at]):
+            while at < len(moves) and _turns(loop, moves[at]):
                 at += 1
-            loop.pages |= any(loop.is_on(mark.snapshot) for mark in self._marks) or self._is_only_list(loop)
-            self._note_sort(loop, parts)
+            # `all_pages` may be said late, on the record's own page.
+            loop.pages |= self._is_paged(loop) or (not outer and any(m.id > move.id for m in self._marks))
+            _note_sort(loop, parts)
             parts.append(loop)
         return parts
 
-    @staticmethod
-    def _same_page(loop: Loop, move: Move) -> bool:
-        record = loop.record_of(move)
-        return record is not None and record.key == loop.item.key
+    def _is_paged(self, loop: Loop) -> bool:
+        return any(loop.is_on(mark.snapshot) for mark in self._marks)
 
-    def _is_only_list(self, loop: Loop) -> bool:
-        """`all_pages` may be said late, on the record's own page."""
-        return any(
-            mark.id > loop.first.id and mark.snapshot.url != loop.first.snapshot.url for mark in self._marks
-        )
-
-    @staticmethod
-    def _turns(loop: Loop, move: Move) -> bool:
-        """Whether the move turns the list's page. If so, the loop will turn all of them."""
-        if not (is_pager(loop, move) or (_says_more(move) and brings_more(loop, move))):
-            return False
-        loop.pages, move.commits = True, False
-        loop.pager = loop.pager or (None if pager_of(loop, move.snapshot) else move)
-        return True
-
-    @staticmethod
-    def _note_sort(loop: Loop, before: Sequence[Part]) -> None:
-        """A sort shows one end of one field. For any other question, the answer may be on any page."""
-        assert loop.choice is not None
-        sorts = any(move.verb == "click" and is_heading(move.element) for move in flat(before))
-        if sorts and loop.choice.rule.by and pager_of(loop, loop.first.snapshot):
-            loop.pages = True
-            loop.choice = loop.choice._replace(rule=loop.choice.rule.model_copy(update={"is_sorted": True}))
+    def _before(self, move: Move) -> Sequence[Move]:
+        return self._all[: self._all.index(move)]
 
     def _best(self, moves: Sequence[Move]) -> _Option | None:
         """The list in which a rule explains most of the question; among equals, the likeliest list."""
         move = moves[0]
-        if move.verb not in ("pick", "click", "check") or (move.verb != "pick" and _is_chrome(move)):
+        if move.verb != "pick" and (move.verb not in ("click", "check") or is_control(move.element)):
             return None
-        best: tuple[tuple[int, bool], _Option] | None = None
+        has_fixed_order = any(term.parameter is None for term in self.wording.superlatives[:1])
+        whole = 2 * len(self.wording.parameters) + has_fixed_order, True, True
+        best = None
         for proposal in self._lists(moves):
             option = self._option(moves, Loop(move, proposal.shape, None))
-            if option is None:
-                continue
-            fit, count = option.fits[0], len(option.scene.shelf.records)
-            score = fit.explained, len(fit.chosen) < count or not fit.rule.where
-            if best is None or score > best[0]:
-                best = score, option
-            if score[1] and fit.explained >= 2 * len(self.wording.parameters) + self._has_fixed_order:
-                break
-        if best and move.verb != "pick" and best[1].fits[0].rule.order and self._is_ordered_later(moves):
+            if option and (best is None or option.merit > best.merit):
+                best = option
+                if best.merit[0] >= whole[0] and best.merit[1:] == whole[1:]:
+                    break
+        if best and move.verb != "pick" and best.fits[0].rule.order and self._is_ordered_later(moves):
             return None
-        return best and best[1]
-
-    @property
-    def _has_fixed_order(self) -> bool:
-        return any(term.parameter is None for term in self.wording.superlatives[:1])
+        return best
 
     def _is_ordered_later(self, moves: Sequence[Move]) -> bool:
         """A link that happens to be at one end of its list may only lead to the list that is meant."""
-        later = (self._best(moves[at:]) for at, move in enumerate(moves) if at and move.verb == "pick")
-        return any(
-            one and one.fits[0].rule.by and len(one.scene.shelf.records) > 2 and one.fits[0].evidence >= 3
-            for one in later
+        picks = (
+            at
+            for at, move in enumerate(moves)
+            if move.verb == "pick" and move.snapshot.url != moves[0].snapshot.url
         )
+        later = filter(None, (self._best(moves[at:]) for at in picks))
+        return any(one.fits[0].rule.by and one.fits[0].evidence >= BY_WORDS for one in later)
 
     def _lists(self, moves: Sequence[Move]) -> Iterator[Proposal]:
         move = moves[0]
-        filtered = any(one.verb != "pick" for one in self._all[: self._all.index(move)])
+        filtered = any(one.verb != "pick" for one in self._before(move))
         yield from lists_of(move, picked_together(moves), None, filtered=filtered)[:_MOST_LISTS]
         # The name may stand in a sibling of the picked row.
         for term in self.wording.parameters:
-            if (anchor := nearest_saying(term.text, move.element)) and not is_heading(anchor):
+            if (anchor := nearest_saying(term.text, move.element)) and not is_control(anchor):
                 yield from proposals(move, beside=[anchor], filtered=filtered)[:1]
 
     def _option(self, moves: Sequence[Move], loop: Loop) -> _Option | None:
         move, record = moves[0], loop.record_of(moves[0])
-        if record is None:
+        # A link that is all of its record is a control, unless other pages have more such links.
+        if record is None or (
+            move.verb != "pick" and record.text == text_of(move.element) and not self._is_paged(loop)
+        ):
             return None
-        paged = any(loop.is_on(mark.snapshot) for mark in self._marks)
-        if move.verb != "pick" and record.text == text_of(move.element) and not paged:
-            return None
-        earlier = self._all[: self._all.index(move)]
-        turned = {
-            one.snapshot.url: one.snapshot for one in earlier if one.verb == "click" and is_pager(loop, one)
-        }
+        turned = {one.snapshot.url: one.snapshot for one in self._before(move) if is_pager(loop, one)}
         turned.pop(move.snapshot.url, None)
-        before = [one for snapshot in turned.values() for one in loop.records(snapshot)]
-        picks = [one for one in picked_together(moves) if loop.record_of(one) == record or one is move]
-        picks = [one for one in picks if one.verb == "pick"]
-        key = "shelf", loop.shape, len(before)
-        shelf = move.snapshot.remember(key, lambda: Shelf([*before, *loop.siblings]))
-        scene = Scene(
-            shelf,
-            len(before) + record.number,
-            [node for one in picks if (node := move.snapshot.get(one.element.id))],
-            self.wording,
-            self.spent - {self.question.when},
-            many=any(map(_wants_many, picks)),
-            guesses=not self.question.refines,
+        passed = [one for snapshot in turned.values() for one in loop.records(snapshot)]
+        picks = [one for one in picked_together(moves) if one is move or record.holds(_now(one, move))]
+        nodes = [_now(one, move) for one in picks]
+        many = any(
+            picks_every(one) or (one.last.event.picking and one.last.event.picking.total) for one in picks
         )
-        key_of_fits = (
-            key,
-            move.element.id,
-            repr((self.question.wording, self.question.example, scene.spent, scene.many)),
-            len(picks),
-            scene.guesses,
+        question, spent = self._question, frozenset(self._spent - {self._question.when})
+
+        def study() -> tuple[Scene, list[Fit]]:
+            shelf, own = Shelf([*passed, *loop.siblings]), len(passed) + record.number
+            scene = Scene(shelf, own, nodes, self.wording, spent, many, not question.refines)
+            return scene, rules_for(scene)
+
+        key = (
+            "rules",
+            loop.shape,
+            len(passed),
+            move.id,
+            *nodes,
+            spent,
+            many,
+            question.wording,
+            *question.example.values(),
         )
-        scene, fits = move.snapshot.remember(key_of_fits, lambda: (scene, scene.fits()))
-        if not fits and (total := self.reads.total_of_all(scene, picks)):
-            fits = [Fit(Rule(), {}, list(range(len(shelf.records))), total, 0)]
+        scene, fits = move.snapshot.remember(key, study)
+        if not fits and self.reads.is_total_of_all(scene, picks):
+            fits = [Fit(Rule(), {}, list(range(len(scene.shelf.records))), 2 * len(question.example) + 1)]
         return _Option(loop, scene, fits) if fits else None
 
-    def _decide(self, option: _Option, body: Sequence[Move]) -> None:
+    def _decide(self, option: _Option) -> Fit:
         loop, scene, fits = option
         offered: dict[str, tuple[Fit, Rule]] = {}
         for fit in fits:
@@ -199,47 +175,67 @@ class RuleFolder:
         fit, rule = offered[said]
         tied = [one for one in fits if (one.explained, one.evidence) == (fit.explained, fit.evidence)]
         rivals = [] if told else [one for one in tied if one.rule != fit.rule][:_MOST_RIVALS]
-        rule = rule.model_copy(update={"rivals": [one.rule for one in rivals]})
         fields = {name: path for one in (*rivals, fit) for name, path in one.fields.items()}
+        loop.choice = Choice(rule.model_copy(update={"rivals": [one.rule for one in rivals]}), fields)
+        if any(move.verb == "click" and move.path is None for move in self._before(loop.first)):
+            _in_any_panel(loop)
         self.reasoning.note_rule(fit, scene)
-        self.spent |= {name for name, (kind, _) in fit.roles.items() if kind != "field"}
-        picks = [move for move in body if move.verb == "pick"]
-        if self.reads.note_loop(loop, scene, fit, picks):
-            rule = rule.model_copy(update={"several": "all"})
-        loop.choice = Choice(rule, fields)
+        self._spent |= {name for name, (kind, _) in fit.roles.items() if kind != "field"}
+        return fit
+
+    def _note_picks(self, option: _Option, fit: Fit) -> None:
+        loop = option.loop
+        picks = [part for part in loop.body if isinstance(part, Move) and part.verb == "pick"]
+        if self.reads.note_loop(loop, option.scene, fit, picks):
+            _amend(loop, several="all")
+
+
+def _now(pick: Move, move: Move) -> Node:
+    """The picked element in the snapshot of an earlier move."""
+    return move.snapshot.get(pick.element.id) or pick.element
+
+
+def _amend(loop: Loop, **changes: object) -> None:
+    assert loop.choice is not None
+    loop.choice = loop.choice._replace(rule=loop.choice.rule.model_copy(update=changes))
+
+
+def _turns(loop: Loop, move: Move) -> bool:
+    """Whether the move turns the list's page. If so, the loop will turn all of them."""
+    if not (is_pager(loop, move) or (brings_more(loop, move) and _SAYS_MORE.search(move.element.words))):
+        return False
+    loop.pages, move.commits = True, False
+    loop.pager = loop.pager or (None if pager_of(loop, move.snapshot) else move)
+    return True
+
+
+def _note_sort(loop: Loop, before: Sequence[Part]) -> None:
+    """A sort shows one end of one field. For any other question, the answer may be on any page."""
+    ranks = loop.choice is not None and loop.choice.rule.by is not None
+    if ranks and any(map(is_sort, flat(before))) and pager_of(loop, loop.first.snapshot):
+        loop.pages = True
+        _amend(loop, is_sorted=True)
+
+
+def _in_any_panel(loop: Loop) -> None:
+    """Each tab has its own panel, so the list is the one that shows, whichever panel holds it."""
+    snapshot, shape = loop.first.snapshot, loop.shape
+    plain = {"inside": re.sub(r"#[\w-]+", "", shape.inside), "under": None, "nth": None, "of": None}
+    anywhere = shape.model_copy(update=plain)
+    hidden = any(not node.visible and node.tag == loop.item.nodes[0].tag for node in snapshot.nodes)
+    if hidden and records_in(snapshot, anywhere) == loop.siblings:
+        loop.shape = anywhere
 
 
 def _variants(fit: Fit, scene: Scene) -> list[Rule]:
     """A name stands for one record or for a group. The likelier comes first."""
-    named = [match for match in fit.rule.where if match.test in ("equals", "has")]
-    if fit.rule.order or scene.many or len(named) < len(fit.rule.where) or not named:
-        return [fit.rule]
-    keys = [about for kind, about in fit.roles.values() if kind == "record" and about]
-    is_key = any(len(set(texts := scene.shelf.texts(key))) >= _KEY_VARIETY * len(texts) for key in keys)
-    picked = filter(None, map(scene.field_of, scene.picked))
-    differ = any(len({scene.shelf.texts(one)[at] for at in fit.chosen}) > 1 for one in picked)
-    rules = [fit.rule.model_copy(update={"several": "ask"}), fit.rule]
-    return rules[::-1] if differ and not is_key else rules
-
-
-def _is_chrome(move: Move) -> bool:
-    node = move.element
-    return (
-        is_heading(node)
-        and not any(cell.tag == "td" for up in node.ancestors() if up.tag == "tr" for cell in up.children)
-        or any(up.tag == "nav" or up.role in _NAVIGATING for up in node.lineage())
-    )
-
-
-def _says_more(move: Move) -> bool:
-    """A tab that brings other records is no pager, though it acts like one."""
-    return (
-        move.verb == "click"
-        and not any(map(str.isalpha, move.element.words))
-        or "more" in move.element.words.lower()
-        if move.node
-        else False
-    )
+    rule = fit.rule
+    if rule.order or scene.many or not rule.where or not all(match.is_by_name for match in rule.where):
+        return [rule]
+    # "Who is from <country>?" picks a name. Two prices for one name are namesakes.
+    differ = any(len({scene.shelf.texts(one)[at] for at in fit.chosen}) > 1 for one in scene.picked_names)
+    rules = [rule.model_copy(update={"several": "ask"}), rule]
+    return rules[::-1] if differ and fit.variety(scene) < KEY_VARIETY else rules
 
 
 def fold_by_rules(moves: Sequence[Move], question: Asked) -> list[Part]:

@@ -1,6 +1,5 @@
 """Finding the field of a record that holds a parameter's value."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -8,9 +7,9 @@ from showonce.engine.shelf import Shelf
 from showonce.learn.questions.wording import Term
 from showonce.learn.table import name_likeness
 from showonce.meaning.names import Names
-from showonce.page.records import Record, describe_field
-from showonce.page.records.calling import items_of, value_names
-from showonce.page.records.catalogue import Field
+from showonce.page.records import Record, describe_field, read
+from showonce.page.records.calling import items_of, run_text, value_names
+from showonce.page.records.catalogue import Field, is_unnamed
 from showonce.page.records.fields import table_of
 from showonce.page.records.marks import classes_of, is_stable
 from showonce.page.records.paths import Step
@@ -19,7 +18,6 @@ from showonce.page.snapshot import Node, common_ancestor
 from showonce.program.lists import FieldPath
 from showonce.values.text import fold
 
-_UNNAMED = re.compile(r"(?:field|column) \d+")
 # A name is no paragraph, and no whole table.
 _LARGEST_NAME = 30
 _MOST_PLACES = 8
@@ -31,6 +29,7 @@ class Key(NamedTuple):
     field: Field
     test: str
     kept: frozenset[int]
+    exact: bool
     fit: tuple[float, ...]
     """Greater is likelier."""
 
@@ -93,11 +92,16 @@ def _heading_above(record: Record, value: str) -> FieldPath | None:
 
 def field_at(shelf: Shelf, path: FieldPath, otherwise: str) -> Field:
     """The field under the page's name for it, if it has one."""
-    own = Field((otherwise,), (path,))
+    own = shelf.field_at(path, (otherwise,))
     known = next((field for field in shelf.fields if shelf.is_same(field, own)), None)
-    if known and not _UNNAMED.fullmatch(known.name):
-        return Field(known.names, (path,))
+    if known and not is_unnamed(known.name):
+        return shelf.field_at(path, known.names)
     return own
+
+
+def _runs_on(shelf: Shelf, path: FieldPath) -> bool:
+    nodes = filter(None, shelf.nodes(shelf.field_at(path, ("",)))) if path.label else ()
+    return any(run_text(node) != read(node) for node in nodes)
 
 
 def keys_for(shelf: Shelf, own: int, term: Term, *, many: bool) -> list[Key]:
@@ -106,26 +110,40 @@ def keys_for(shelf: Shelf, own: int, term: Term, *, many: bool) -> list[Key]:
     found = sorted(dict.fromkeys(_paths(record, term.text)), key=lambda one: one[2])[:_MOST_PLACES]
     if not found and term.parameter and (above := _heading_above(record, term.text)):
         found = [(above, "equals", 0)]
-    for path, test, looseness in found:
+    # In "Directors: <a>A</a>, <a>B</a>" of another record, B is a director too.
+    found += [(path, "has", loose) for path, _, loose in found if _runs_on(shelf, path)]
+    for path, test, looseness in dict.fromkeys(found):
+        if path == FieldPath() and len(found) > 1:
+            continue
         field = field_at(shelf, path, "heading above" if path.above else term.parameter or "text")
         names, owners = (
             shelf.items(field) if test == "has" else (shelf.names(field), range(len(shelf.records)))
         )
         kept = frozenset(owners[at] for at in names.find(term.text, paraphrase=False).indices)
         texts = list(filter(None, shelf.texts(field)))
-        if own not in kept:
+        if own not in kept or (path.above and len(kept) == len(texts)):
             continue
         # "Drama" alone in the shown record is still one of the genres that other records list.
         lists = test == "has" and len(owners) > len(texts) and len({*names.texts}) < 0.8 * len(owners)
         fit = (
             -min(looseness, 1),
-            many and lists,
+            (many and lists) or (test == "has" and _runs_on(shelf, path)),
             test == "equals",
-            name_likeness(term.parameter or "", *field.names),
+            name_likeness(term.parameter or "", *field_at(shelf, path, "").names, str(path.column or "")),
             round(len(texts) / len(shelf.records), 1),
-            round(len(set(texts)) / max(len(texts), 1), 1) * (not many),
             -sum(map(len, texts)) / max(len(texts), 1) * (not term.text.isdigit()),
+            round(len(set(texts)) / max(len(texts), 1), 1) * (not many),
             len(path.at),
         )
-        keys.append(Key(field, test, kept, fit))
-    return sorted(keys, key=lambda key: key.fit, reverse=True)
+        keys.append(Key(field, test, kept, not looseness, fit))
+    return list(_apart(sorted(keys, key=lambda key: key.fit, reverse=True), shelf, own))
+
+
+def _apart(keys: Sequence[Key], shelf: Shelf, own: int) -> Iterator[Key]:
+    """A link and the cell around it are one place."""
+    places: list[Node] = []
+    for key in keys:
+        node = shelf.nodes(key.field)[own]
+        if node and not any(node.holds(other) or other.holds(node) for other in places):
+            places.append(node)
+            yield key

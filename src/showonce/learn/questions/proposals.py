@@ -14,8 +14,8 @@ from showonce.learn.questions.wording import FILLERS, LONGEST_QUESTION
 from showonce.meaning.names import Names
 from showonce.page.records import describe_field, propose_lists
 from showonce.page.records.calling import Called, heading_names, value_names
-from showonce.page.records.catalogue import details_of
 from showonce.page.records.labels import is_label
+from showonce.page.records.particulars import details_of
 from showonce.page.snapshot import Node, Snapshot
 from showonce.program.question import Kind
 from showonce.values.text import fold
@@ -26,6 +26,9 @@ _MOST_MATCHES = 4
 _MOST_LISTS = 5
 _LONGEST_PHRASE = 8
 _LONGEST_NAME = 200
+_WORD = re.compile(r"\w+(?:[-.,/&]\w+)*(?:(?<=[JS]r)\.)?")
+_GENERATION = re.compile(r",? [JS]r\.?$")
+_CLAUSE = re.compile(r" (?:who|with|that|ha[sd]|is|was)\b")
 _OPPOSITES = (
     "most/least", "most/fewest", "highest/lowest", "largest/smallest", "biggest/smallest", "oldest/youngest",
     "oldest/newest", "longest/shortest", "tallest/shortest", "latest/earliest", "best/worst", "first/last",
@@ -89,7 +92,7 @@ def _matches(snapshot: Snapshot, words: str, *, fuzzy: bool) -> list[Node]:
     names = snapshot.remember("short names", lambda: Names(index.texts))
     labels = [tuple(text.rstrip(": ") for text in index.texts[at]) for at in index.headings]
     headings = snapshot.remember("short headings", lambda: Names(labels, headings=True))
-    sure = index.sure(words, names, headings)
+    sure = index.sure(words, names, headings) or index.sure(_GENERATION.sub("", words), names, headings)
     # One of each build is enough: the others lead to the same list.
     builds = {tuple(up.tag for up in node.lineage()): node for node in reversed(sure)}
     return [node for node in sure if node in builds.values()][:_MOST_MATCHES] or (
@@ -109,12 +112,12 @@ def _lists_around(snapshot: Snapshot, node: Node) -> Iterator[ValueList]:
     cell = next((up for up in node.lineage() if up.tag == "th" or up.role == "columnheader"), None)
     if cell and cell.parent and all(is_heading(one) or not one.text for one in cell.parent.children):
         pairs = [(spelt_out(names)[0], one) for one in cell.parent.children if (names := heading_names(one))]
-        yield _listed("field", "field", list(pairs), spelt_out(heading_names(cell))[0])
+        yield _listed("Columns", "field", list(pairs), spelt_out(heading_names(cell))[0])
         return
     if is_label(node) and cell is None:
         details = details_of(snapshot, by_class=False)
         yield _listed(
-            "attribute", "field", [(one.names[0], one.node) for one in details], node.text.rstrip(": ")
+            "Labels", "field", [(one.names[0], one.node) for one in details], node.text.rstrip(": ")
         )
     for proposal in propose_lists(snapshot, [node])[:2]:
         record = next((one for one in proposal.records if one.holds(node)), None)
@@ -144,36 +147,35 @@ def propose_values(snapshot: Snapshot, words: str, *, fuzzy: bool = True) -> lis
     return [one for _, one in sorted(found.values(), key=lambda pair: pair[0])][:_MOST_LISTS]
 
 
+def _phrases(question: str) -> Iterator[tuple[int, int]]:
+    """The runs of words that could be a value, longest first."""
+    words = list(_WORD.finditer(question[:LONGEST_QUESTION]))
+    for size in range(_LONGEST_PHRASE, 0, -1):
+        for first, last in zip(words, words[size - 1 :], strict=False):
+            # "The Matrix" begins a title, and "the" does not.
+            opening = first[0] if first.start() else fold(first[0])
+            if opening not in FILLERS and fold(last[0]) not in FILLERS:
+                yield first.start(), last.end()
+
+
+def _is_fixed(before: str, kind: Kind, after: str) -> bool:
+    """So are the "least" of "at least", and the "player" of "which player has"."""
+    if kind == "order":
+        return bool(re.search(r"\bat $", before, re.IGNORECASE))
+    names_the_answer = re.search(r"\b(?:which|what|the) $", before, re.IGNORECASE) and _CLAUSE.match(after)
+    return kind == "field" and bool(names_the_answer)
+
+
 def propose_parameters(snapshot: Snapshot, question: str) -> list[Proposed]:
     """The words of a question that are one of a list on the page, in their order. None overlap."""
-    spans = [
-        found.span()
-        for found in re.finditer(r"\w+(?:[-.,/&]\w+)*(?:(?<=[JS]r)\.)?", question[:LONGEST_QUESTION])
-    ]
     proposed: list[Proposed] = []
-    for size in range(_LONGEST_PHRASE, 0, -1):
-        for (start, first_end), (last_start, end) in zip(spans, spans[size - 1 :], strict=False):
-            edges = question[start:first_end], question[last_start:end]
-            overlaps = any(start < one.end and one.start < end for one in proposed)
-            if (
-                overlaps
-                or fold(edges[1]) in FILLERS
-                or (edges[0] in FILLERS or (not start and fold(edges[0]) in FILLERS))
-            ):
-                continue
-            words = question[start:end]
-            if question[:start].lower().endswith("at ") or not (
-                lists := propose_values(snapshot, words, fuzzy=False)
-            ):
-                continue
-            # "Which player" names the column of the answer, and does not vary.
-            if (
-                lists[0].kind == "field"
-                and re.search(r"\b(?:which|what|the) $", question[:start], re.I)
-                and re.match(r" (?:who|with|that|ha[sd]|is|was)\b", question[end:])
-            ):
-                continue
-            proposed.append(Proposed(start, end, words, lists[0].title.lower(), lists[0].kind, lists))
+    for start, end in _phrases(question):
+        if any(start < one.end and one.start < end for one in proposed):
+            continue
+        lists = propose_values(snapshot, question[start:end], fuzzy=False)
+        if lists and not _is_fixed(question[:start], lists[0].kind, question[end:]):
+            name = "field" if lists[0].kind == "field" else lists[0].title.lower()
+            proposed.append(Proposed(start, end, question[start:end], name, lists[0].kind, lists))
     return _told_apart(sorted(proposed, key=lambda one: one.start))
 
 

@@ -3,13 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from showonce.engine.findings import parameter_in
+from showonce.learn.listings import value_path
 from showonce.learn.loops.model import Loop, name_of, picks_every
 from showonce.learn.moves import Move
 from showonce.learn.questions.reasoning import Reasoning
-from showonce.learn.questions.rules import Fit, Scene
+from showonce.learn.questions.rules import KEY_VARIETY, Fit
+from showonce.learn.questions.scene import Scene
 from showonce.learn.questions.wording import Term, Wording, is_superlative
 from showonce.meaning.names import Names
-from showonce.page.records.catalogue import Field, details_of
+from showonce.page.records.catalogue import Field
+from showonce.page.records.particulars import details_beside
 from showonce.program.rules import TOTALS, read_words
 from showonce.values.quantities import Incomparable
 
@@ -23,61 +27,50 @@ class Reads:
     _in_lists: dict[Move, tuple[Loop, Scene]] = field(default_factory=dict)
 
     def _total(self, scene: Scene, pick: Move) -> str | None:
-        picked = scene.field_of(pick.element) if scene.shelf.records[scene.own].holds(pick.element) else None
+        picked = scene.field_of(pick.element)
         words = next((term for term, one in scene.named.items() if one is picked), None)
         adds_up = _adds_up(scene, picked) if picked else any(map(str.isdigit, pick.value))
         return self.wording.total(
             field=words or (scene.mentioned.get(picked) if picked else None), adds_up=adds_up
         )
 
-    def total_of_all(self, scene: Scene, picks: Sequence[Move]) -> int:
-        """How much of the question a total over the whole list explains. 0 if that is not all of it."""
-        totals = [self._total(scene, pick) for pick in picks]
-        picked = list(map(scene.field_of, scene.picked))
-        open_ones = [
-            term
-            for term in self.wording.parameters
-            if term.parameter not in scene.spent
-            and term.template not in totals
-            and not (term in scene.named and scene.named[term] in picked)
-        ]
-        # "How many goals did <player> score?" on the player's own page asks for one value.
-        plain = any(
-            total == "average" or (total == "count" and not any(map(str.isdigit, pick.value)))
-            for total, pick in zip(totals, picks, strict=True)
-        )
+    def is_total_of_all(self, scene: Scene, picks: Sequence[Move]) -> bool:
+        """Whether a total over the whole list leaves nothing of the question open."""
+        totals = {pick: total for pick in picks if (total := self._total(scene, pick))}
+        settled = {*scene.spent, *scene.reading, *map(parameter_in, totals.values())}
+        # On a page about one thing, "average" and "number of" are a part of some label.
+        is_labelled = len(scene.shelf.records[scene.own].texts) <= 2 and bool(scene.fixed_words_in_record)
+        # After a search for a player, "how many goals" asks for one value.
+        plain = any(total == "average" or _counts(pick, total) for pick, total in totals.items())
         return (
-            2 * len(self.wording.parameters) + 1
-            if any(totals) and not open_ones and (plain or not scene.spent) and len(scene.shelf.records) > 1
-            else 0
+            bool(totals)
+            and settled.issuperset(self.wording.cells)
+            and len(scene.shelf.records) > 1
+            and not is_labelled
+            and (plain or not scene.spent)
         )
 
     def note_loop(self, loop: Loop, scene: Scene, fit: Fit, picks: Sequence[Move]) -> bool:
         """Settle the picks of one loop. True if they add its records up."""
         for pick in picks:
-            if loop.record_of(pick) == loop.item:
+            if pick.path is not None:
                 self._in_lists[pick] = loop, scene
                 self._note_field(pick, scene, fit)
-        several = len(fit.chosen) > 1 and not fit.rule.order and not self._are_namesakes(scene, fit)
-        for pick in picks[-1:]:
-            picking = pick.last.event.picking
-            worded = self._total(scene, pick)
-            counts = worded == "count" and not any(map(str.isdigit, pick.value)) and not fit.rule.order
-            meant = several or counts or (picks_every(pick) and not fit.rule.order)
-            total = (picking and picking.total) or (worded if meant else None)
-            if total or several:
-                ways = dict.fromkeys([total, None, *TOTALS])
-                offered = {read_words(name_of(pick), self.fields.get(pick), way): way for way in ways}
-                total = offered[self.reasoning.decide("total", pick, list(offered))[0]]
-            if total:
-                self.totals[pick] = total
-                self.reasoning.note_total(total)
-        return any(pick in self.totals for pick in picks)
-
-    @staticmethod
-    def _are_namesakes(scene: Scene, fit: Fit) -> bool:
-        keys = [about for kind, about in fit.roles.values() if kind == "record" and about]
-        return any(len(set(texts := scene.shelf.texts(key))) > 0.9 * len(texts) for key in keys)
+        if not picks:
+            return False
+        pick, variety = picks[-1], fit.variety(scene)
+        picking, worded = pick.last.event.picking, self._total(scene, pick)
+        of_a_group = variety < KEY_VARIETY or (self.wording.says_total and variety < 1)
+        meant = not fit.rule.order and (of_a_group or picks_every(pick) or _counts(pick, worded))
+        total = (picking and picking.total) or (worded if meant else None)
+        if total or meant:
+            ways = dict.fromkeys([total, None, *TOTALS])
+            offered = {read_words(name_of(pick), self.fields.get(pick), way): way for way in ways}
+            total = offered[self.reasoning.decide("total", pick, list(offered))[0]]
+        if total:
+            self.totals[pick] = total
+            self.reasoning.note_total(total)
+        return bool(total)
 
     def _note_field(self, pick: Move, scene: Scene, fit: Fit) -> None:
         picked = scene.field_of(pick.element)
@@ -104,25 +97,22 @@ class Reads:
         for pick in picks if free else ():
             if pick in self._in_lists:
                 continue
-            for by_class in (False, True):
-                details = details_of(pick.snapshot, by_class=by_class)
-                own = [one for one in details if one.node.holds(pick.element) or pick.element.holds(one.node)]
-                names = Names([one.names for one in details], headings=True)
-                terms = [t for t in free if any(details[at] in own for at in names.find(t.text).indices)]
-                if term := self._decide(pick, [*terms, None]):
-                    labelled = [
-                        one.names
-                        for one in details
-                        if one in own or not by_class or one.names[0][0].isupper()
-                    ]
-                    self.reasoning.note_fields(term, labelled)
-                if terms:
-                    break
+            details = details_beside(pick.snapshot, value_path(pick))
+            own = [one for one in details if one.node.holds(pick.element) or pick.element.holds(one.node)]
+            names = Names([one.names for one in details], headings=True)
+            terms = [term for term in free if any(details[at] in own for at in names.find(term.text).indices)]
+            if term := self._decide(pick, [*terms, None]):
+                self.reasoning.note_fields(term, (one.names for one in details if one in own or one.labelled))
 
     def guess(self, picks: Sequence[Move], free: Sequence[Term]) -> None:
         """A parameter that nothing else explains is the teacher's word for the picked field."""
         open_picks = [pick for pick in picks if pick in self._in_lists and pick not in self.fields]
-        if len(free) != 1 or not open_picks or is_superlative(free[0].text):
+        if (
+            len(free) != 1
+            or not open_picks
+            or is_superlative(free[0].text)
+            or free[0] in self.wording.thresholds
+        ):
             return
         term, pick = free[0], open_picks[-1]
         loop, scene = self._in_lists[pick]
@@ -136,6 +126,11 @@ class Reads:
 def _named(term: Term, scene: Scene, fit: Fit) -> Field | None:
     kind, about = fit.roles.get(term.parameter or "", ("field", scene.named.get(term)))
     return about if kind == "field" else None
+
+
+def _counts(pick: Move, total: str | None) -> bool:
+    """Asking "how many" and picking a name can only mean a count."""
+    return total == "count" and not any(map(str.isdigit, pick.value))
 
 
 def _adds_up(scene: Scene, picked: Field) -> bool:

@@ -1,8 +1,7 @@
-"""What one demonstration has shown about its question: each parameter's kind and values, and the rival rules."""
+"""What a demonstration has shown about its question: each parameter's kind and values, and rival rules."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, get_args
@@ -11,6 +10,7 @@ from showonce.engine.findings import parameter_in
 from showonce.learn.moves import Move
 from showonce.learn.questions.wording import Term, opposites
 from showonce.page.records.calling import Called
+from showonce.page.records.catalogue import is_unnamed
 from showonce.program.model import Program
 from showonce.program.question import Kind, Parameter, Question
 from showonce.program.rules import TOTALS
@@ -20,13 +20,13 @@ from showonce.values.text import fold
 if TYPE_CHECKING:
     from showonce.learn.learning import Learned
     from showonce.learn.lesson import Lesson
-    from showonce.learn.questions.rules import Fit, Scene
+    from showonce.learn.questions.rules import Fit
+    from showonce.learn.questions.scene import Scene
 
 # The file stays readable, and a run looks at the page anyway.
 MOST_VALUES = 500
 _MOST_OPTIONS = 6
 _LONGEST_HEADING = 40
-_UNNAMED = re.compile(r"(?:field|column) \d+")
 
 About = Literal["record", "field", "total"]
 
@@ -85,9 +85,7 @@ class Reasoning:
 
     def note_fields(self, term: Term, fields: Iterable[Called]) -> None:
         assert term.parameter is not None
-        self.note(
-            term.parameter, "field", (spelt_out(one) for one in fields if not _UNNAMED.fullmatch(one[0]))
-        )
+        self.note(term.parameter, "field", (spelt_out(one) for one in fields if not is_unnamed(one[0])))
 
     def note_total(self, template: str) -> None:
         if name := parameter_in(template):
@@ -119,7 +117,7 @@ def decisions(learned: Learned) -> list[Decision]:
 
 def question_of(question: Asked | None, lessons: Sequence[Lesson], base: Program | None) -> Question | None:
     if question is None:
-        return base and base.question
+        return base.question if base else None
     parameters = {}
     for name, example in question.example.items():
         found = [one.reasoning.parameters.get(name) for one in lessons if one.reasoning]
@@ -141,17 +139,13 @@ def unused_parameters(program: Program) -> str | None:
     if not program.picks():
         return "No answer was picked. Pick the answer to the example on the page, then finish."
     used = {slot.name for slot in program.slots()}
-    for name, parameter in program.question.parameters.items():
-        if name in used:
-            continue
-        if opposites(name):
-            return (
-                f'Nothing that was shown depends on {{{name}}}: the record has not the "{parameter.example}" of '
-                "any field that the question names. Pick the answer to the example."
-            )
-        return (
-            f'Nothing that was shown depends on {{{name}}}: "{parameter.example}" was not typed, chosen or '
-            "clicked, and is neither a name in the picked record nor the name of the picked field. "
-            "Write the example as the page does, and pick its answer."
-        )
-    return None
+    unused = {name: one.example for name, one in program.question.parameters.items() if name not in used}
+    if not unused:
+        return None
+    names = " or ".join(f"{{{name}}} ({example})" for name, example in unused.items())
+    ends = " For a pair of opposites, the picked record must be at that end of a field."
+    ends *= any(map(opposites, unused))
+    return (
+        f"Nothing that was shown depends on {names}. A value must be typed, chosen or clicked, be a name in "
+        f"the picked record, or name a field.{ends} Write the example as the page does, and pick its answer."
+    )

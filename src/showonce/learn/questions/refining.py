@@ -32,8 +32,8 @@ def _branching(lesson: Lesson, base: Program | None) -> str | None:
     ]
     if len(unused) > 1 or (unused and question.when not in (None, *unused)):
         raise BadInput(
-            f"Nothing in this demonstration depends on {' or '.join(unused)}, and a refinement is for the value "
-            "of one parameter. Pick the answer to the example."
+            f"Nothing in this demonstration depends on {' or '.join(unused)}, and a refinement is "
+            "for the value of one parameter. Pick the answer to the example."
         )
     return question.when or next((names[0] for names in (unused, new, changed) if len(names) == 1), None)
 
@@ -66,7 +66,7 @@ def _common(old: Rule | None, new: Rule | None) -> Rule | None:
     """The rules that fit both demonstrations."""
     if old is None or new is None:
         return None
-    alike = {"rivals": [], "several": old.several, "is_sorted": old.is_sorted}
+    alike: dict[str, object] = {"rivals": [], "several": old.several, "is_sorted": old.is_sorted}
     ours, theirs = ([one.model_copy(update=alike) for one in (rule, *rule.rivals)] for rule in (old, new))
     both = [rule for rule in ours if rule in theirs]
     return both[0].model_copy(update={"rivals": both[1:]}) if both else None
@@ -75,7 +75,7 @@ def _common(old: Rule | None, new: Rule | None) -> Rule | None:
 def _joined(old: Steps, new: Steps, lesson: Lesson, name: str | None) -> Steps:
     if not old and not new:
         return []
-    ours, theirs = (old or [None])[0], (new or [None])[0]
+    ours, theirs = next(iter(old), None), next(iter(new), None)
     if ours and theirs and _is_same(ours, theirs):
         return [ours, *_joined(old[1:], new[1:], lesson, name)]
     if isinstance(ours, s.If) and len(old) == 1 and ours.condition.value and ours.otherwise != "ask":

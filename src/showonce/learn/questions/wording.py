@@ -9,23 +9,86 @@ from showonce.engine.totals import TOTAL_WORDS
 from showonce.errors import BadInput
 from showonce.meaning.names import Names, direction_of
 from showonce.program.model import Program
+from showonce.program.rules import Direction
 from showonce.program.template import Slot, parse, slots
 from showonce.trace.asked import Asked
 from showonce.values.text import fold, squash
 
 LONGEST_QUESTION = 500
 MOST_PARAMETERS = 8
-PLACES = {"first": "least", "top": "least", "last": "most", "bottom": "most"}
+PLACES: dict[str, Direction] = {"first": "least", "top": "least", "last": "most", "bottom": "most"}
 """The end of a list that each word means."""
 
 _WORD = re.compile(r"[$€£]?\d+(?:[.,]\d+)*[^\W_]*%?|[^\W_]+")
 _NO_SUPERLATIVES = frozenset(
-    "interest forest request contest harvest midwest northwest southwest protest suggest invest honest modest "
-    "arrest digest manifest conquest budapest bucharest everest pinterest".split()
+    [
+        "interest",
+        "forest",
+        "request",
+        "contest",
+        "harvest",
+        "midwest",
+        "northwest",
+        "southwest",
+        "protest",
+        "suggest",
+        "invest",
+        "honest",
+        "modest",
+        "arrest",
+        "digest",
+        "manifest",
+        "conquest",
+        "budapest",
+        "bucharest",
+        "everest",
+        "pinterest",
+    ]
 )
 FILLERS = frozenset(
-    "a an the of in on at to for by with is are was were be do does did has have had how many much what who "
-    "which when where whose their its s and or that than it they there".split()
+    [
+        "a",
+        "an",
+        "the",
+        "of",
+        "in",
+        "on",
+        "at",
+        "to",
+        "for",
+        "by",
+        "with",
+        "is",
+        "are",
+        "was",
+        "were",
+        "be",
+        "do",
+        "does",
+        "did",
+        "has",
+        "have",
+        "had",
+        "how",
+        "many",
+        "much",
+        "what",
+        "who",
+        "which",
+        "when",
+        "where",
+        "whose",
+        "their",
+        "its",
+        "s",
+        "and",
+        "or",
+        "that",
+        "than",
+        "it",
+        "they",
+        "there",
+    ]
 )
 _THRESHOLDS = {
     "at_least": r"at least|since|no (?:less|fewer) than",
@@ -139,7 +202,7 @@ class Wording:
             term
             for term in self.terms
             if (is_superlative(term.text) and self._fixed(term.at - 1, term.at) != "at")
-            or fold(term.text) in opposites(term.parameter or "")
+            or (fold(term.text) in opposites(term.parameter or "") and fold(term.text) not in TOTAL_WORDS)
         ]
         return sorted(found, key=lambda term: term.parameter is None)
 
@@ -163,7 +226,7 @@ class Wording:
                     yield Term(" ".join(words), " ".join(words), at)
 
     def mentions(self, names: Names) -> dict[int, Term]:
-        """The names that the fixed words hold, by their places. "Total goals" does not also mention "Goals"."""
+        """The names in the fixed words, by their places. "Total goals" does not also mention "Goals"."""
         found: dict[int, Term] = {}
         taken: set[int] = set()
         hits = [(names.find(phrase.text, paraphrase=False), phrase) for phrase in self.phrases()]
@@ -173,6 +236,10 @@ class Wording:
                 taken |= places
                 found = dict.fromkeys(hit.indices, phrase) | found
         return found
+
+    @property
+    def says_total(self) -> bool:
+        return any(TOTAL_WORDS.get(fold(term.text)) in ("sum", "average") for term in self.terms)
 
     def total(self, *, field: Term | None, adds_up: bool) -> str | None:
         """The total that is asked for. `field` are the words for the picked field, which `adds_up` or not."""

@@ -14,8 +14,8 @@ Called = tuple[str, ...]
 SORT_SIGNS = "▲▼△▽↑↓⇅↕⬆⬇▴▾⏶⏷ \ufe0e\ufe0f"
 _NAMING = ("aria-label", "title", "abbr", "alt", "data-tip", "data-tooltip", "data-original-title")
 _SORTING = re.compile(
-    r"^(?:click to )?(?:sort|order)(?:ed)?(?: by| on)?\b:? ?|[:,]? ?\(?\b(?:activate to sort.*|(?:sort(?:ed)? )?"
-    r"(?:ascending|descending))\)?$",
+    r"^(?:click to )?(?:sort|order)(?:ed)?(?: by| on)?\b:? ?"
+    r"|[:,]? ?\(?\b(?:activate to sort.*|(?:sort(?:ed)? )?(?:ascending|descending))\)?$",
     re.IGNORECASE,
 )
 _JOINTS = re.compile(r"\s*[;|·•]\s*|,\s+| / ")
@@ -66,14 +66,16 @@ def value_names(node: Node | None) -> Called:
     return distinct([_on_screen(node), text, value_text(node), *own, *_stated(whole)]) or ("",)
 
 
-def items_of(node: Node | None) -> Called:
-    """The values of a field that holds several: "Action, Drama", or a tag for each."""
+def items_of(node: Node | None, *, runs: bool = False) -> Called:
+    """The values of a field that holds several: "Action, Drama", or a tag for each. See `run_text`."""
     if node is None:
         return ()
     kinds = {(child.tag, *child.classes[:1]) for child in node.children}
     if len(kinds) == 1 and not any(map(str.isalnum, node.own_text)) and len(node.children) > 1:
         return distinct(text_of(child).strip(",;") for child in node.children)
-    return distinct(_JOINTS.split(value_text(node)))
+    return distinct(
+        _JOINTS.split(run_text(node) if runs and squash(node.tail) in _LINKING else value_text(node))
+    )
 
 
 def value_text(node: Node) -> str:

@@ -10,7 +10,7 @@ from showonce.page.records.likeness import Builds, same_kind, sample
 from showonce.page.records.marks import classes_of
 from showonce.page.records.paths import Step, line_to, select
 from showonce.page.records.reading import is_blank
-from showonce.page.records.tables import Tables, is_row, table_around
+from showonce.page.records.tables import Tables, continues, is_row, table_around
 from showonce.page.snapshot import Node
 
 # Lists come in grid rows, tabs or panels that are each a few wrappers deep.
@@ -157,7 +157,7 @@ def _judged(
         table = tables.of(peer)
         if peer in models or is_blank(peer) or (table is not None and not table.is_record(peer)):
             continue
-        if own_table is not None and table is not None and table.headings != own_table.headings:
+        if own_table is not None and table is not None and not continues(table, own_table):
             return Candidate(root, container, models, [])
         if paired and len(peer.children) != len(root.children):
             unlike.append(peer)

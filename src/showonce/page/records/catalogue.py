@@ -1,9 +1,9 @@
-"""The fields that a list or a detail page offers, each under all the names that a person may call it."""
+"""The fields that a list offers, each under all the names that a person may call it."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from showonce.page.records.calling import Called, distinct, heading_names, run_text, value_text
 from showonce.page.records.fields import find_field, table_of
@@ -12,14 +12,16 @@ from showonce.page.records.likeness import sample
 from showonce.page.records.marks import classes_of, is_stable, naming_attribute
 from showonce.page.records.naming import NAME_REACH, fields_of
 from showonce.page.records.reading import has_text, read, sort_of, text_of
-from showonce.page.records.tables import cells_of, is_cell
+from showonce.page.records.tables import cells_of
 from showonce.page.records.view import Record
-from showonce.page.snapshot import Node, Snapshot
+from showonce.page.snapshot import Node
 from showonce.program.lists import FieldPath
 from showonce.values.text import fold
 
 # How many records show what a field is called.
 _SAMPLE = 40
+_SEARCHED_FOR_LABELS = 200
+_FORMER = "old price"
 _NUMBERED = re.compile(r" \(\d+\)$")
 _UNIT = re.compile(r"[\d.,\s]+\+? ?([^\W\d]{3,}(?: [^\W\d]+)?)")
 _DURATION = re.compile(r"\d+ ?h(?:rs?|ours?)?(?: ?\d+ ?m(?:ins?)?)?|\d+ ?min(?:s|utes)?")
@@ -40,6 +42,8 @@ class Field:
     names: Called
     paths: tuple[FieldPath, ...]
     """Several where records build it differently, or say "Director" and "Directors"."""
+    lists: bool = False
+    """It is a run of elements that are built alike, such as tags."""
 
     @property
     def name(self) -> str:
@@ -54,8 +58,33 @@ class Field:
     def text(self, node: Node | None) -> str:
         if node is None:
             return ""
+        if self.lists and node.parent:
+            return ", ".join(read(one).strip(",;") for one in node.parent.children if _are_alike(one, node))
         label = self.paths[0].label
         return labelled_text(node, label) if label else read(node)
+
+
+def _only_labels(nodes: Sequence[Node]) -> bool:
+    """Whether the elements only wrap other values, as in `Director: <a>A</a> | Stars: <a>B</a>`."""
+    own = {re.sub(r"[^:]*:|\W", "", node.own_text) for node in nodes}
+    wraps = all(any(text_of(child) and not is_label(child) for child in node.children) for node in nodes)
+    return wraps and (own == {""} or (len(own) == 1 and len(nodes) > 2 and min(own).isalpha()))
+
+
+def is_unnamed(name: str) -> bool:
+    return re.fullmatch(r"(?:field|column) \d+", name) is not None
+
+
+def _is_struck(node: Node) -> bool:
+    return any(up.tag in ("del", "s", "strike") for up in list(node.lineage())[:NAME_REACH])
+
+
+def _are_alike(one: Node, other: Node) -> bool:
+    return (
+        one.parent is other.parent
+        and bool(one.classes)
+        and (one.tag, one.classes) == (other.tag, other.classes)
+    )
 
 
 def labelled_text(node: Node, label: str) -> str:
@@ -96,20 +125,42 @@ def fields_named(records: Sequence[Record]) -> list[Field]:
     if columns and len(records[0].nodes) == 1:
         return columns + _within_cells(some, {fold(name) for one in columns for name in one.names})
     found: list[tuple[Field, list[Node | None]]] = []
-    for name, path in fields_of(records).items():
+    paths = fields_of(records)
+    for name, path in [*paths.items(), *_rare_labels(records, paths.values())]:
         if columns and path.column is not None:
             continue
         nodes = [find_field(record, path) for record in some]
-        field = Field(distinct([_NUMBERED.sub("", name), *_other_names(nodes, some)]), (path,))
+        if _only_labels(list(filter(None, nodes))):
+            continue
+        names = distinct([_NUMBERED.sub("", name), *_other_names(nodes, some)])
+        if any(nodes) and all(map(_is_struck, filter(None, nodes))):
+            names = distinct([*(one for one in names if one != "price" and not is_unnamed(one)), _FORMER])
+        field = Field(names, (path,))
         for at, (known, theirs) in enumerate(found):
-            apart = not any(a and b and a is not b for a, b in zip(nodes, theirs, strict=True))
-            if apart and stem(known.name) == stem(field.name):
-                merged = Field(distinct([*known.names, *field.names]), (*known.paths, path))
+            both = [(a, b) for a, b in zip(nodes, theirs, strict=True) if a and b and a is not b]
+            are_tags = all(
+                _are_alike(a, b) and sort_of(read(a)) == sort_of(read(b)) == "words" for a, b in both
+            )
+            if are_tags and stem(known.name) == stem(field.name):
+                names = distinct([*known.names, *field.names])
+                merged = Field(names, (*known.paths, path), known.lists or bool(both))
                 found[at] = merged, [a or b for a, b in zip(theirs, nodes, strict=True)]
                 break
         else:
             found.append((field, nodes))
-    return columns + _with_sorts(found)
+    return columns + _with_short_names(_with_sorts(found), [nodes for _, nodes in found])
+
+
+def _rare_labels(records: Sequence[Record], known: Iterable[FieldPath]) -> Iterator[tuple[str, FieldPath]]:
+    """A label that one record has is no evidence for a path, but it is what a person would ask by."""
+    met = {path.label for path in known}
+    for record in sample(records, _SEARCHED_FOR_LABELS):
+        for parent in (node for root in record.nodes for node in root.subtree()):
+            for node, previous in previous_siblings(parent):
+                label, plain = words_before(node, previous)
+                if plain and label and label not in met and not is_label(node):
+                    met.add(label)
+                    yield label, FieldPath(label=label, at=node.tag)
 
 
 def _within_cells(records: Sequence[Record], taken: set[str]) -> list[Field]:
@@ -137,10 +188,12 @@ def _names_around(node: Node, record: Record) -> Iterator[str]:
     text = text_of(node)
     if unit := _UNIT.fullmatch(text):
         yield unit[1]
+    if node.parent and len(node.parent.children) == 1 and node.tail.strip().isalpha():
+        yield node.tail
     for holder in list(node.lineage())[:NAME_REACH]:
         if holder is not node and (holder in record.nodes or text_of(holder) != text):
             break
-        yield from _own_names(holder)
+        yield from own_names(holder)
         before = next((one for child, one in _siblings(holder) if child is holder), None)
         for icon in (*holder.children[:1], *([before] if before else ())):
             if not text_of(icon):
@@ -152,7 +205,7 @@ def _siblings(node: Node) -> Iterator[tuple[Node, Node]]:
     return zip(children[1:], children, strict=False)
 
 
-def _own_names(node: Node) -> Iterator[str]:
+def own_names(node: Node) -> Iterator[str]:
     attribute = naming_attribute(node)
     if attribute and attribute[0] != "role":
         yield _words(attribute[1])
@@ -169,8 +222,28 @@ def _sort(text: str) -> str:
     return "duration" if _DURATION.fullmatch(text) else sort_of(text)
 
 
+def _with_short_names(fields: Sequence[Field], nodes: Sequence[Sequence[Node | None]]) -> list[Field]:
+    """The class `imdb-rating` names a rating, if no other field ends so. `sale-price` is not the price."""
+    ends = [{name.split()[-1].lower() for name in field.names} - {"price", "date"} for field in fields]
+    counts = Counter(word for own in ends for word in own)
+    named = []
+    for field, own, found in zip(fields, ends, nodes, strict=True):
+        usual = field.paths[0].label is None and 2 * sum(map(bool, found)) > len(found)
+        short = sorted(word for word in own if usual and counts[word] == 1 and word.isalpha())
+        named.append(replace(field, names=distinct([*field.names, *short])))
+    return named
+
+
+def _usual_sorts(texts: Sequence[str]) -> set[str]:
+    counts = Counter(map(_sort, filter(None, texts)))
+    return {sort for sort, count in counts.items() if 4 * count > counts.total()}
+
+
 def _with_sorts(found: Sequence[tuple[Field, Sequence[Node | None]]]) -> list[Field]:
-    sorts = [{_sort(field.text(node)) for node in nodes if node} - {"empty"} for field, nodes in found]
+    sorts = [
+        set() if _FORMER in field.names else _usual_sorts(list(map(field.text, nodes)))
+        for field, nodes in found
+    ]
     taken = {fold(name) for field, _ in found for name in field.names}
     fields = []
     for (field, _), own in zip(found, sorts, strict=True):
@@ -178,58 +251,6 @@ def _with_sorts(found: Sequence[tuple[Field, Sequence[Node | None]]]) -> list[Fi
         # Money under the label "Gross" is no price.
         usual = _BY_SORT.get(min(own), ()) if only and not (own == {"money"} and field.paths[0].label) else ()
         more = [name for name in usual if name not in taken]
-        unnamed = more and re.fullmatch(r"field \d+", field.name)
-        fields.append(Field(distinct([*field.names[bool(unnamed) :], *more]), field.paths))
+        unnamed = more and is_unnamed(field.name)
+        fields.append(replace(field, names=distinct([*field.names[bool(unnamed) :], *more])))
     return fields
-
-
-@dataclass(frozen=True)
-class Detail:
-    """A value on a page about one thing."""
-
-    names: Called
-    node: Node
-    text: str
-
-
-def details_of(snapshot: Snapshot, *, by_class: bool) -> list[Detail]:
-    """Each labelled value of the page and, with `by_class`, each that is alone in having its class."""
-    details: list[Detail] = []
-    for parent in snapshot.nodes:
-        pairs = previous_siblings(parent) if parent.visible else []
-        for node, previous in pairs:
-            label, plain = words_before(node, previous)
-            is_pair = len(pairs) == 2 and previous is not None and (is_cell(node) or _is_bold(previous))
-            if label and (plain or is_pair) and not is_label(node):
-                names = heading_names(previous) if previous and fold(label) in fold(previous.text) else ()
-                details.append(Detail(distinct([label, *names]), node, _definition(node)))
-            elif node.own_text and node.tag != "a" and (label := leading_label(node)):
-                details.append(Detail((label,), node, value_text(node)))
-    # `<p>Price: <b>5</b></p>` says it twice.
-    details = [
-        one
-        for one in details
-        if not any(o is not one and o.names[0] == one.names[0] and o.node.holds(one.node) for o in details)
-    ]
-    return details + (_by_class(snapshot, details) if by_class else [])
-
-
-def _is_bold(node: Node) -> bool:
-    return node.tag in ("b", "strong")
-
-
-def _definition(node: Node) -> str:
-    """A term may have several."""
-    if node.tag != "dd" or node.parent is None:
-        return run_text(node)
-    rest = node.parent.children[node.parent.children.index(node) :]
-    end = next((at for at, one in enumerate(rest) if one.tag != "dd"), len(rest))
-    return ", ".join(map(read, rest[:end]))
-
-
-def _by_class(snapshot: Snapshot, labelled: Sequence[Detail]) -> list[Detail]:
-    named = [(distinct(_own_names(node)), node) for node in snapshot.nodes if node.visible and has_text(node)]
-    counts = Counter(name for names, _ in named for name in names)
-    counts.update(fold(one.names[0]) for one in labelled)
-    own = ((tuple(name for name in names if counts[name] == 1), node) for names, node in named)
-    return [Detail(names, node, read(node)) for names, node in own if names]

@@ -107,7 +107,30 @@ def _ends_with(path: Path, node: Node, *, loosely: bool = False) -> bool:
 
 def heading_above(node: Node) -> str:
     """The nearest heading at the start of the element or before it, without a count at its end."""
+    heading = _heading_before(node)
+    return _COUNT.sub("", text_of(heading)) if heading else ""
+
+
+def _heading_before(node: Node) -> Node | None:
     nodes = node.document.nodes
     near = [*node.children[:1], *reversed(nodes[max(0, node.index - HEADING_REACH) : node.index])]
-    heading = next((other for other in near if other.tag in _HEADINGS), None)
-    return _COUNT.sub("", text_of(heading)) if heading else ""
+    return next((other for other in near if other.tag in _HEADINGS), None)
+
+
+def _kind(node: Node) -> tuple[str, ...]:
+    return node.tag, *node.classes[:1]
+
+
+def titles_of(tables: Sequence[Node]) -> set[str]:
+    """The headings over several tables, without those of the adverts between them."""
+    first, *later = sorted(tables, key=lambda table: table.index)
+    model, titles = _heading_before(first), {heading_above(first)}
+    for table in later:
+        heading = _heading_before(table)
+        if heading is None or heading.parent is None:
+            continue
+        boxed = not heading.parent.holds(table)
+        like_first = model and model.parent and _kind(model.parent) == _kind(heading.parent)
+        if not boxed or like_first:
+            titles.add(heading_above(table))
+    return titles

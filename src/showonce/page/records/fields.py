@@ -121,15 +121,29 @@ def table_of(record: Record) -> Table | None:
     return record.listing.tables.of(record.nodes[0])
 
 
-def _cell(record: Record, column: str | int) -> Node | None:
+def _line(record: Record) -> tuple[Sequence[Node | None], Table] | None:
+    """The record's cells, and the table whose headings they stand under.
+
+    Where adverts break a table up, its later parts may have no headings of their own.
+    """
     row, table = record.nodes[0], table_of(record)
-    return table.cell(row, column) if table else None
+    if table is not None and table.header:
+        return table.grid.get(row, ()), table
+    first = table_of(record.listing.records[0])
+    cells = table.grid.get(row, ()) if table else row.children
+    if first is not None and first.header and len(cells) == len(first.headings):
+        return cells, first
+    return (cells, table) if table else None
+
+
+def _cell(record: Record, column: str | int) -> Node | None:
+    line = _line(record)
+    return line[1].cell_among(line[0], column) if line else None
 
 
 def _column(record: Record, node: Node) -> str | int | None:
-    row = record.nodes[0]
-    table = record.listing.tables.of(row)
-    if table is None or (len(record.nodes) > 1 and not table.header):
+    line = _line(record)
+    if line is None or (len(record.nodes) > 1 and not line[1].header):
         return None
-    cell = next((cell for cell in table.grid.get(row, ()) if cell and cell.holds(node)), None)
-    return table.column_of(row, cell) if cell else None
+    place = next((place for place, cell in enumerate(line[0]) if cell and cell.holds(node)), None)
+    return None if place is None else line[1].column_at(place)

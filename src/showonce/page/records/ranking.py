@@ -11,7 +11,7 @@ from math import log2
 from statistics import median
 
 from showonce.page.records.candidates import Candidate
-from showonce.page.records.containers import heading_above
+from showonce.page.records.containers import titles_of
 from showonce.page.records.labels import leading_label
 from showonce.page.records.likeness import LOOKED_AT, Builds, sample, texts_in
 from showonce.page.records.marks import classes_of
@@ -125,8 +125,9 @@ def _quality(option: Option, builds: Builds) -> float:
     quality = 1.0 if candidate.exact_groups else UNLIKE_GROUPS
     if is_row(root):
         shown = {table_around(member) for member in candidate.members if member.visible}
+        parts = list(filter(None, shown))
         # Headings that only count on, by year or by letter, divide one list.
-        headings = {_SERIAL.sub("", heading_above(table)) for table in shown if table}
+        headings = {_SERIAL.sub("", title) for title in titles_of(parts)} if parts else set()
         return quality * (SEPARATE_TABLES if len(headings) > 1 else 1)
     others = [member for member in candidate.members if member is not root][:COMPARED] or [root]
     return quality * (0.5 + 0.5 * sum(builds.likeness(root, other) for other in others) / len(others))

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 
+from showonce.page.records.marks import is_advert
 from showonce.page.records.reading import sort_of, text_of
 from showonce.page.snapshot import Node
 from showonce.values.text import fold
@@ -214,8 +216,10 @@ class Table:
         return _spread(self.rows)
 
     def cell(self, row: Node, column: str | int) -> Node | None:
+        return self.cell_among(self.grid.get(row, ()), column)
+
+    def cell_among(self, line: Sequence[Node | None], column: str | int) -> Node | None:
         place = column - 1 if isinstance(column, int) else self._place(column)
-        line = self.grid.get(row, ())
         return line[place] if place is not None and 0 <= place < len(line) else None
 
     def _place(self, heading: str) -> int | None:
@@ -226,9 +230,9 @@ class Table:
 
     def column_of(self, row: Node, cell: Node) -> str | int | None:
         line = self.grid.get(row, [])
-        if cell not in line:
-            return None
-        place = line.index(cell)
+        return self.column_at(line.index(cell)) if cell in line else None
+
+    def column_at(self, place: int) -> str | int:
         return (self.headings[place] if place < len(self.headings) else "") or place + 1
 
     @cached_property
@@ -268,6 +272,15 @@ def _in_head(row: Node) -> bool:
     return row.parent is not None and row.parent.tag == "thead"
 
 
+def continues(one: Table, other: Table) -> bool:
+    """Whether two tables have the same columns. The later one need not repeat the headings."""
+    first, later = sorted((one, other), key=lambda table: table.element.index)
+    if first.headings == later.headings:
+        return True
+    same_width = bool(later.rows) and len(later.grid[later.rows[0]]) == len(first.headings)
+    return not later.header and same_width and first.element.classes == later.element.classes
+
+
 class Tables:
     """The tables met so far, so that each is laid out once."""
 
@@ -295,7 +308,12 @@ class Tables:
 
 def _unmarked(parent: Node) -> Table | None:
     """A grid of plain elements is a table if a header with as many cells stands first in it, or before it."""
-    rows = parent.children
+    # Adverts and dividers have no cells.
+    rows = [
+        row
+        for at, row in enumerate(parent.children)
+        if not at or (len(row.children) > 1 and not is_advert(row))
+    ]
     if parent.parent is not None and len(rows[0].children) > 1:
         siblings = parent.parent.children
         before = siblings[: siblings.index(parent)][-1:]
