@@ -20,7 +20,12 @@ from showonce.meaning import model
 from showonce.values.quantities import read_column
 from tests.support.sites import site
 
-SETS = ("tuning", "held-out", "unfit", "fresh", "fresh-unfit", "last", "last-unfit")
+SETS = (
+    "tuning",
+    "held-out",
+    "unfit",
+    *(f"{n}{kind}" for n in ("second", "third", "fourth") for kind in ("", "-unfit")),
+)
 
 
 def chosen(table, rule):

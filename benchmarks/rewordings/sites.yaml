@@ -87,7 +87,7 @@ league:
   macros:
     - {question: "How many {column} does {club} have?", example: {column: Pts, club: Millbrook Rovers}, rule: "value; {club}; {column}"}
     - {question: "Which club has the {most/fewest} {column}?", example: {most/fewest: most, column: GF}, rule: "{most/fewest}; {column}"}
-# The sites from here on were made up after tuning, for fresh.txt.
+# The sites from here on were made up after tuning, for second.txt.
 hoops:
   title: Season averages
   headings: [Name, Team, MIN = Minutes, PTS = Points, REB = Rebounds, AST = Assists, TO = Turnovers, FG% = Field Goal Percentage, 3PM = Three-Pointers Made]
@@ -149,7 +149,7 @@ foods:
   macros:
     - {question: "How much {nutrient} is in {food}?", example: {nutrient: Fat (g), food: Broccoli}, rule: "value; {food}; {nutrient}"}
     - {question: "Which food has the {most/least} {nutrient}?", example: {most/least: most, nutrient: Sugar (g)}, rule: "{most/least}; {nutrient}"}
-# And these last of all, for last.txt.
+# These for third.txt.
 cars:
   title: Used cars
   headings: [Model, Make, Year, Mileage, Fuel, Horsepower, Top speed, Price, Seats]
@@ -196,3 +196,50 @@ hotels:
     - {question: "What's the {detail} at {hotel}?", example: {detail: Rooms, hotel: Parkview Inn}, rule: "value; {hotel}; {detail}"}
     - {question: "Which is the {priciest/cheapest} hotel?", example: {priciest/cheapest: priciest}, rule: "{priciest/cheapest}; Price per night"}
     - {question: "Which hotel has the {highest/lowest} {detail}?", example: {highest/lowest: lowest, detail: Guest rating}, rule: "{highest/lowest}; {detail}"}
+# These for fourth.txt.
+firms:
+  title: Companies
+  headings: [Company, Sector, CEO, Headquarters, Employees, Revenue, Market cap, Founded]
+  rows:
+    - Norvane Inc. | Energy | Dana Whitlock | Houston | 61,000 | $84.2B | $190B | 1911
+    - Brightloom | Software | Ravi Menon | Austin | 4,300 | $1.9B | $22B | 2009
+    - Kessler & Roth | Retail | Ute Kessler | Hamburg | 148,000 | $51B | $17.5B | 1948
+    - Aquila Air | Transport | Paolo Conti | Milan | 12,750 | $760M | $1.1B | 1987
+  macros:
+    - {question: "What is the {field} of {company}?", example: {field: Sector, company: Brightloom}, rule: "value; {company}; {field}"}
+    - {question: "Which company has the {most/least} {field}?", example: {most/least: most, field: Employees}, rule: "{most/least}; {field}"}
+planets:
+  title: Planets
+  headings: [Planet, Diameter (km), Mass (Earths), Moons, Distance from Sun (AU), Day length (h), Mean temperature (°C)]
+  rows:
+    - Venus | 12,104 | 0.815 | 0 | 0.72 | 2802.0 | 464
+    - Mars | 6,792 | 0.107 | 2 | 1.52 | 24.7 | -65
+    - Jupiter | 142,984 | 317.8 | 95 | 5.20 | 9.9 | -110
+    - Saturn | 120,536 | 95.2 | 146 | 9.57 | 10.7 | -140
+    - Neptune | 49,528 | 17.1 | 16 | 30.18 | 16.1 | -200
+  macros:
+    - {question: "What is the {property} of {planet}?", example: {property: Moons, planet: Jupiter}, rule: "value; {planet}; {property}"}
+    - {question: "Which planet has the {highest/lowest} {property}?", example: {highest/lowest: highest, property: Moons}, rule: "{highest/lowest}; {property}"}
+medals:
+  title: Medal table
+  headings: [Nation, Gold, Silver, Bronze, Total]
+  rows:
+    - Kenya (KEN) | 9 | 4 | 3 | 16
+    - New Zealand (NZL) | 7 | 8 | 6 | 21
+    - Jamaica (JAM) | 4 | 9 | 2 | 15
+    - Norway (NOR) | 2 | 1 | 7 | 10
+  macros:
+    - {question: "How many {medal} medals did {nation} win?", example: {medal: Silver, nation: Kenya (KEN)}, rule: "value; {nation}; {medal}"}
+    - {question: "Which nation won the {most/fewest} {medal} medals?", example: {most/fewest: most, medal: Bronze}, rule: "{most/fewest}; {medal}"}
+recipes:
+  title: Recipes
+  headings: [Recipe, Cuisine, Prep time, Cook time, Servings, Difficulty, Reviews]
+  rows:
+    - Lemon Risotto | Italian | 10 min | 35 min | 4 | Medium | 212
+    - Mac and Cheese | American | 5 min | 25 min | 6 | Easy | 1,480
+    - Beef Rendang | Indonesian | 40 min | 3 h 10 min | 8 | Hard | 96
+    - Pasta alla Norma | Italian | 15 min | 30 min | 2 | Easy | 341
+  macros:
+    - {question: "What's the {detail} for {recipe}?", example: {detail: Cuisine, recipe: Beef Rendang}, rule: "value; {recipe}; {detail}"}
+    - {question: "Which recipe has the {longest/shortest} {detail}?", example: {longest/shortest: longest, detail: Cook time}, rule: "{longest/shortest}; {detail}"}
+    - {question: "How many {cuisine} recipes are there?", example: {cuisine: Italian}, rule: "count; Cuisine; {cuisine}"}

@@ -56,6 +56,8 @@ def test_a_name_is_found_in_other_forms(said, name):
         ("Jon Smith", "John Smith"),
         ("iPhone 15", "iPhone 15 Pro"),
         ("iPhone 1", "iPhone 15"),
+        ("Cape Cod Hospital", "Emergency Center at Cape Cod Hospital"),
+        ("Wound Healing Center", "Wound Healing Center - Catskills"),
         ("Rocky", "Rocky II"),
         ("Alien", "Aliens"),
         ("Dune", "Dune: Part Two"),

@@ -6,12 +6,14 @@ from hypothesis import strategies as st
 
 from benchmarks.rewordings import questions, sites
 from showonce.meaning.wording import Parameter, Wording, choose, readings
+from showonce.meaning.wording.asking import is_answer_to
 
 STAT = Parameter("heading", ["Team", "Age", "Hits", "Runs", ("HR", "Home Runs"), "Salary"], "Hits")
 PLAYER = Parameter("name", ["R Devers", "V Guerrero Jr.", "Top Gun"], "R Devers")
 ORDER = Parameter("word", ["most", "least"])
 TOWN = Parameter("name", ["Oslo", "Bergen"])
 LOOK_UP = Wording("How many {stat} did {player} have?", {"stat": STAT, "player": PLAYER}, things=["Player"])
+PLAIN = Wording("What is the {stat} of {player}?", LOOK_UP.parameters)
 MOST = Wording("Who had the {order} {stat}?", {"order": ORDER, "stat": STAT}, things=["Player"])
 OF_MOST = Wording(
     "What is the {a} of the player with the {order} {b}?", {"a": STAT, "order": ORDER, "b": STAT}
@@ -29,7 +31,7 @@ OVER = Wording(
 )
 MEAN = Wording("What is the average {stat} in {town}?", {"stat": STAT, "town": TOWN}, total="average")
 FARE = Wording("How much is a ticket from {a} to {b}?", {"a": TOWN, "b": TOWN}, about="Price")
-WEATHER = Wording("What's the weather in {city}?", {"city": Parameter("text", example="Paris")})
+WEATHER = Wording("What's the weather in {city}?", {"city": Parameter("text", example="Paris")}, acts=False)
 DELETE = Wording("Delete the email from {name}", {"name": Parameter("text", example="Ada")})
 
 
@@ -54,6 +56,7 @@ def values(sentence, wording):
         (MEAN, "Mean salary for Oslo", ["Salary", "Oslo"]),
         (FARE, "What's the fare to Oslo from Bergen?", ["Bergen", "Oslo"]),
         (WEATHER, "weather for San Francisco", ["San Francisco"]),
+        (WEATHER, "What's the weather in Trinidad and Tobago?", ["Trinidad and Tobago"]),
         (DELETE, "Please trash the mail from Grace Hopper", ["Grace Hopper"]),
     ],
 )
@@ -68,6 +71,9 @@ def test_other_words_fill_the_parameters(wording, sentence, wanted):
         (LOOK_UP, "How many earned runs did Devers get?"),
         (LOOK_UP, "How many hits did Devers get in the US?"),
         (LOOK_UP, "How many hits does Devers need?"),
+        (LOOK_UP, "Did Devers hit a home run?"),
+        (LOOK_UP, "How did Devers get his hits?"),
+        (LOOK_UP, "Where were the hits of Devers?"),
         (MOST, "What is the highest salary?"),
         (MOST, "Which team has the most hits?"),
         (MOST, "What is the salary of the top player?"),
@@ -85,6 +91,7 @@ def test_other_words_fill_the_parameters(wording, sentence, wanted):
         (WEATHER, "What's the weather in Oslo tomorrow?"),
         (DELETE, "Don't delete the email from Bob"),
         (DELETE, "Did you delete the email from Bob?"),
+        (DELETE, "Delete the email from Bob and log out"),
         (DELETE, "Delete all emails from Bob"),
         (DELETE, "Delete the email to Bob"),
         (DELETE, "Find the email from Bob"),
@@ -150,3 +157,16 @@ def test_a_long_sentence_is_settled_quickly(word):
     for times in (390 // len(word), 990 // len(word)):
         readings("How many " + word * times, [LOOK_UP, MOST, OF_MOST, FARE])
     assert time.process_time() - start < 5
+
+
+@pytest.mark.parametrize(
+    ("sentence", "answer", "fits"),
+    [
+        ("When did Devers get his hits?", "165", False),
+        ("What are the names of Devers's hits?", "165", False),
+        ("How many teams does Devers have?", "Boston", False),
+        ("Which team does Devers have?", "Boston", True),
+    ],
+)
+def test_the_answer_must_be_of_the_kind_that_is_asked_for(sentence, answer, fits):
+    assert is_answer_to(choose(sentence, [PLAIN]).asks, answer) == fits

@@ -42,10 +42,11 @@ def ask(question: str, programs: tuple[Path, ...], as_json: bool, timeout_s: flo
         say(f"Read as: {answer.reading}")
     else:
         say(f"No answer. {answer.problem}", err=True)
-        for line in [f"Read as: {answer.reading}"] * bool(answer.reading):
-            say(line, err=True)
-        for line in ["Nearest:", *(f"  {one}" for one in answer.candidates)] * bool(answer.candidates):
-            say(line, err=True)
+        if answer.reading:
+            say(f"Read as: {answer.reading}", err=True)
+        # A problem with a name lists its own candidates.
+        for candidate in () if "Nearest:" in answer.problem else answer.candidates:
+            say(f"Nearest: {candidate}", err=True)
     for note in () if as_json else answer.notes:
         say(note, err=True)
     if answer.text is None:

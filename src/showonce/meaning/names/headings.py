@@ -14,7 +14,7 @@ from showonce.meaning.names.forms import SCORED, TAUGHT, WHO, Heading, forms
 from showonce.meaning.names.idle import LIGHT, is_having
 from showonce.meaning.names.paraphrase import is_paraphrase
 from showonce.meaning.names.superlatives import SCALES, Superlative, suits_any_heading
-from showonce.meaning.names.terms import Term, sense, senses_of, stems
+from showonce.meaning.names.terms import Term, is_listed, sense, senses_of, stems
 
 # The further a word is from the heading's own, the more it costs.
 _ASIDE, _SYNONYM, _COMPANION, _UNSAID, _IDLE, _GUESS = 0.05, 0.1, 0.15, 0.25, 0.3, 0.6
@@ -24,13 +24,18 @@ SUM = sense("sum")
 # A heading says the same without these.
 _GENERIC = stems("date number no name total count title level type life time size amount value status score")
 _USUAL = stems(
-    """top max average avg overall current annual monthly base list retail unit estimated approx official main
-    primary full standard regular"""
+    """top max mean average avg overall current annual monthly base list retail unit estimated approx
+    official main primary full standard regular"""
 )
 _RATES = senses_of("price rent distance")
 # To win seats is to have them, but to win games is more than to have them, and likewise with a year.
 _OCCASIONS = senses_of("game date year time location")
 _PLACES = senses_of("city country state region continent venue office")
+_WHEREABOUTS = _PLACES | senses_of(
+    """location address headquarters birthplace origin destination capital room website team company
+    department school shop hotel building rank position"""
+)
+_MANNERS = senses_of("rating rank phone email")
 
 
 @dataclass(frozen=True)
@@ -85,6 +90,8 @@ def _is_what_time(words: tuple[str, str]) -> bool:
 
 def cost_of(said: Said, heading: Heading, *, paraphrase: bool = False) -> float | None:
     """How far the words are from the heading; None if they do not ask for it."""
+    if not _can_answer(said.terms, heading):
+        return None
     cost, used, unsaid = 0.0, set[int](), []
     for term in heading.needed:
         if alike := saying(term, said.terms, heading, said.context) or _totalling(term, said, heading):
@@ -115,6 +122,16 @@ def cost_of(said: Said, heading: Heading, *, paraphrase: bool = False) -> float 
     )
     cost += _SYNONYM * bool(unheeded) + _ASIDE * any(not term.senses & spoken for term in heading.aside)
     return cost + _GUESS * len(missing) + _UNSAID * (len(unsaid) - len(missing))
+
+
+def _can_answer(terms: Sequence[Term], heading: Heading) -> bool:
+    """The CEO is no answer to "Where is the CEO from?", nor the Gold to "How did they win gold?"."""
+    words = [term.word for term in terms]
+    is_known = any(is_listed(term) or WHO in term.senses for term in heading.needed)
+    if "where" in words and is_known and not heading.senses & _WHEREABOUTS:
+        return False
+    asks_how = any(one == "how" and other in ("do", "does", "did") for one, other in pairwise(words))
+    return not asks_how or bool(heading.senses & _MANNERS) or any(TAUGHT in t.senses for t in heading.needed)
 
 
 def _repeating(terms: Sequence[Term], heading: Heading) -> list[Term]:

@@ -16,13 +16,13 @@ LIGHT = stems(
     """number amount count total tally figure value level stat statistic content overall altogether all much
     many often times get make take hold contain include use show list give find look check see say display
     name fetch retrieve come go put belong exact listed info information detail data entry row one ones
-    thing item result according sure current official precise"""
+    model thing item result according sure current official precise"""
 )
 # As a verb, each of these is a way to have something. Before a noun it is a condition: "earned runs".
 _HAVING = stems(
-    """up out put come win score earn grab generate record achieve collect receive rack notch log post
-    register manage accumulate amass compile reach feature carry boast possess offer pull provide stand end
-    finish pick secure bag produce attain obtain gather garner net hit commit pack deliver supply yield
+    """up out put come win award give score earn grab generate record achieve collect receive rack notch log
+    post register manage accumulate amass compile reach feature carry boast possess offer pull provide stand
+    end finish pick secure bag produce attain obtain gather garner net hit commit pack deliver supply yield
     claim capture snag clock chalk pile tot rake haul bring draw attract enjoy house host span cover measure
     employ serve contribute dish hand down credit comprise consist sit do keep maintain retain operate
     own"""
@@ -40,18 +40,19 @@ _PHRASES = (
     r"if (?:you (?:can|could|know|would|don['’]t mind)|possible)",
     r"(?:many )?thanks?(?: you)?(?: in advance| a lot| so much| very much)?|cheers|excuse me|sorry",
     r"good (?:morning|afternoon|evening)|yo|dude|mate|lol|hmm+|anyway|alright",
-    r"(?:on|in|from|to|per|of|tops) (?:the|this|that) "
+    r"(?:on|in|from|to|per|of|tops|topped) (?:the|this|that) "
     r"(?:page|table|list|site|website|chart|sheet|catalog(?:ue)?|directory)",
     r"(?:right|as of|for) now|at (?:the moment|present)|these days|nowadays|so far|to date|presently",
     r"in terms of|when it comes to|with (?:regard|respect) to|regarding|concerning|speaking of|based on",
     r"(?:looking|going|measured|judging) (?:at|by)|looks? like|(?<=-)wise|part of(?=\W*$)|known as",
+    r"(?:c[ao]me|walk(?:ed)?) away with",
 )
 _OPENINGS = "need|want|state|share|report|identify|calculate|compute|determine|question|read"
 _CHATTER = re.compile(
     rf"\b(?:{'|'.join(_PHRASES)})\b|^\W*(?:(?:please|kindly|now)\W+)?(?:{_OPENINGS})\b", re.IGNORECASE
 )
 # These still count inside such a phrase.
-_KEPT = frozenset({"tops", "what", "how"})
+_KEPT = frozenset({"tops", "topped", "what", "how"})
 
 
 def without_chatter(terms: Sequence[Term], text: str) -> list[Term]:

@@ -22,6 +22,7 @@ _LETTERS = str.maketrans(
 )
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _PARTS = re.compile(r"[()\[\]|•·]| [-–—] |: ")
+_DASH = re.compile(r" [-–—] ")
 _SPELT_OUT = {
     "st": "saint",
     "mt": "mount",
@@ -127,9 +128,13 @@ def is_short_for(said: str, name: str) -> bool:
     for at, part in enumerate(parts if len(parts) > 1 else ()):
         others = {word for other in parts[:at] + parts[at + 1 :] for word in tokens(other)}
         # "China" and "CHN" both name "China (CHN)", but "1999" does not name "The Matrix (1999)".
-        if (at == 0 or not ours[0].isdigit()) and not others & _QUALIFIERS and _is_form_of(ours, part):
+        # After a dash comes a branch or an edition, unless a number has already told the record apart.
+        is_whole = (at == 0 or not ours[0].isdigit()) and (numbers_in(ours) or not _DASH.search(name))
+        if is_whole and not others & _QUALIFIERS and _is_form_of(ours, part):
             return True
-    return _is_form_of(ours, name) or _is_part_of_title(ours, _core(tokens(name)))
+    # A few words name a headline. A hospital is not the "Emergency Center at" that hospital.
+    is_headline = sum(word.islower() and word not in _PARTICLES for word in name.split()) > 2
+    return _is_form_of(ours, name) or (is_headline and _is_part_of_title(ours, _core(tokens(name))))
 
 
 def _is_form_of(ours: tuple[str, ...], name: str) -> bool:

@@ -14,8 +14,8 @@ Direction = Literal["most", "least"]
 _ADJECTIVES = """
 high highest | * elevation height
 low lowest | -* -elevation
-big biggest large largest | * size/area/population/capacity amount
-small smallest tiny tiniest | -* -size/-area/-population/-capacity -amount
+big biggest large largest | * size/area/population/capacity amount/diameter
+small smallest tiny tiniest | -* -size/-area/-population/-capacity -amount/-diameter
 greatest | *
 long longest lengthy lengthiest | * duration/length page
 short shortest | -* -duration/-length/-height -page
@@ -42,8 +42,8 @@ cheap cheapest affordable inexpensive | -price -budget -rent -tuition -shipping
 old oldest eldest | age > -birth -year/-release/-found/-built -date
 young youngest | -age > birth year/release/found/built
 new newest | > year/release/found/built/hire date/start -age
-recent recently late latest | > * year/release/found/built/hire date/start/time/depart/birth/deadline -age
-early earliest soon soonest | > -* -year/-release/-found/-built/-hire -date/-start/-time/-depart/-birth/-deadline
+recent recently late latest | > * year/release/found/built/hire date/start/time/birth/deadline -age
+early earliest soon soonest | > -* -year/-release/-found/-built/-hire -date/-start/-time/-birth/-deadline
 """
 _PLAIN: dict[str, int] = dict.fromkeys(
     (

@@ -7,7 +7,7 @@ from itertools import pairwise
 from showonce.meaning.names.idle import may_be_idle
 from showonce.meaning.names.spellings import word_set
 from showonce.meaning.names.superlatives import Superlative
-from showonce.meaning.names.terms import Term
+from showonce.meaning.names.terms import Term, stem
 from showonce.meaning.wording.model import Asks
 from showonce.values.date_names import is_weekday, month_named
 from showonce.values.dates import date_readings
@@ -20,8 +20,10 @@ _BEFORE_A_VALUE = word_set("is was are were 's whats me us find show get know")
 _NO_DIGITS = re.compile(
     r"\b(?:free|zero|one|two|three|unlimited|out of stock|sold out|daily|weekly)\b", re.IGNORECASE
 )
-_DAYS = re.compile(
-    r"to(?:day|morrow|night)|yesterday|daily|noon|midnight|now|spring|summer|autumn|winter", re.IGNORECASE
+_MOMENT = re.compile(
+    r"\b(?:1\d|20)\d\d(?!\d)|\d[:/]\d|\d[-.]\d+[-.]\d|\d ?(?:[ap]\.?m|bce?|ad|ce)\b"
+    r"|\b(?:ago|to(?:day|morrow|night)|yesterday|daily|noon|midnight|now|spring|summer|autumn|winter|week|century)",
+    re.IGNORECASE,
 )
 
 
@@ -32,6 +34,8 @@ def asks_for(terms: Sequence[Term], superlative: Superlative | None = None) -> A
             return "amount"
         if word in _BY_WORD:
             return _BY_WORD[word]
+        if word == "names" or (word == "which" and after.endswith("s") and stem(after) == stem(after[:-1])):
+            return "name"
         if word == "which" or (superlative and terms[at] in superlative.terms):
             return None
         if word in ("count", "headcount") or (word == "number" and after == "of"):
@@ -44,6 +48,16 @@ def is_question(terms: Sequence[Term], text: str) -> bool:
     words = [term.word for term in terms]
     polite = words[:2] in (["can", "you"], ["could", "you"], ["would", "you"], ["will", "you"])
     return bool(words) and (words[0] in QUESTION_WORDS | AUXILIARIES or (text.endswith("?") and not polite))
+
+
+def is_yes_or_no(terms: Sequence[Term]) -> bool:
+    words = [term.word for term in terms]
+    return (
+        bool(words)
+        and words[0] in AUXILIARIES
+        and not {"you", "know"} & set(words)
+        and not QUESTION_WORDS.intersection(words)
+    )
 
 
 def wants_the_value(terms: Sequence[Term], superlative: Superlative, things: Collection[str]) -> bool | None:
@@ -91,5 +105,5 @@ def is_answer_to(asks: Asks | None, text: str) -> bool:
         return has_digit or is_blank(text) or bool(_NO_DIGITS.search(text))
     if asks == "time":
         words = re.findall(r"\w+", text)
-        return has_digit or any(is_weekday(word) or month_named(word) or _DAYS.match(word) for word in words)
+        return bool(_MOMENT.search(text)) or any(is_weekday(word) or month_named(word) for word in words)
     return asks is None or (any(map(str.isalpha, text)) and not date_readings(text))

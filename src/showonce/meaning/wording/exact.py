@@ -61,7 +61,9 @@ def exact_readings(sentence: str, wording: Wording, index: int, *, paraphrase: b
     for cut in islice(_cuts(sentence, 0, parts), _MOST_CUTS):
         values: dict[str, Value] = {}
         for name, words in cut:
-            value = value_of(words, wording.parameters[name], paraphrase=paraphrase)
+            value = value_of(
+                words, wording.parameters[name], paraphrase=paraphrase, joined=wording.acts is False
+            )
             if value is None or values.setdefault(name, value) != value:
                 break
         else:

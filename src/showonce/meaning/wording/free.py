@@ -15,7 +15,7 @@ from showonce.meaning.names.idle import may_be_idle, without_chatter
 from showonce.meaning.names.spellings import word_set
 from showonce.meaning.names.superlatives import SCALES, superlatives
 from showonce.meaning.names.terms import Term, companions_of, terms_of, with_phrases, words_of
-from showonce.meaning.wording.asking import QUESTION_WORDS, asks_for, is_question
+from showonce.meaning.wording.asking import QUESTION_WORDS, asks_for, is_question, is_yes_or_no
 from showonce.meaning.wording.frames import Frame, frames_of, words_before
 from showonce.meaning.wording.model import Reading, Wording
 from showonce.meaning.wording.spans import Span, is_quoted, spans_of
@@ -33,6 +33,8 @@ _BOUNDS = word_set("by from to")
 def free_readings(sentence: str, wording: Wording, index: int, *, paraphrase: bool) -> list[Reading]:
     terms, frames = without_chatter(words_of(sentence), sentence), frames_of(wording)
     if not frames or (frames[0].acts and is_question(terms, sentence)):
+        return []
+    if is_yes_or_no(terms) != is_yes_or_no(words_of(wording.text)):
         return []
     if all(frame.superlative for frame in frames) and not superlatives(terms):
         return []

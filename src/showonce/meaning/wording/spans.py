@@ -12,6 +12,7 @@ from showonce.meaning.wording.model import Parameter
 from showonce.meaning.wording.values import Value, value_of
 
 _QUOTED = re.compile(r"""“[^”]+”|"[^"]+"|«[^»]+»|(?<!\w)['‘][^'’]+['’](?!\w)""")
+_CLOSING = re.compile(r"""[®™]?[)'’"”](?!\w)""")
 _LONGEST_NAME = 30  # words
 _MOST_SPANS = 12
 # "V Guerrero" may be said with two words that the page does not have.
@@ -84,7 +85,8 @@ def _words(sentence: str, terms: Sequence[Term], first: int, stop: int, paramete
     if re.search(r"\w", head[0]) or re.match(r"(?!['’]s\b)\W?\w", tail[0]):
         return ""
     words = head[0].lstrip("(") + sentence[start:end]
-    return words + ")" * (words.count("(") > words.count(")") and tail[0].startswith(")"))
+    closing = _CLOSING.match(tail[0])
+    return words + closing[0] if closing and re.search(r"[(]|\s['‘\"“]", words) else words
 
 
 def _is_proper(term: Term) -> bool:

@@ -16,9 +16,11 @@ _QUOTES = re.compile(r"""["“„«'‘](.+)["”“»'’]""", re.DOTALL)
 _CONDITION = re.compile(
     r"\b(?:(?:in|since|before|after|until|during) (?:\d{4}|january|february|march|april|may|june|july|august"
     r"|september|october|november|december)|(?:last|next|this) (?:week|month|year|season)|yesterday|tomorrow"
-    r"|(?:under|over|below|above|than) \W?\d+|not|except|excluding|without|unless|but|if|per|and|or|then)\b",
+    r"|(?:under|over|below|above|than) \W?\d+|not|except|excluding|without|unless|but|if|per)\b",
     re.IGNORECASE,
 )
+# "Salt and pepper" is one thing to look up, but an instruction may go on after "and".
+_JOINED = re.compile(r"\b(?:and|or|then)\b", re.IGNORECASE)
 
 
 class Value(NamedTuple):
@@ -32,15 +34,18 @@ def unquoted(words: str) -> str:
     return quoted[1] if quoted else words
 
 
-def value_of(words: str, parameter: Parameter, *, paraphrase: bool = False) -> Value | None:
+def value_of(
+    words: str, parameter: Parameter, *, paraphrase: bool = False, joined: bool = False
+) -> Value | None:
     bare = unquoted(words)
     if parameter.role == "number":
         if bare.isalpha() and (count := parse_count(bare)) is not None:
             return Value(str(count), 0)
         return Value(bare, 0) if _NUMBER.fullmatch(bare) else None
     if parameter.role == "text":
-        added = bare == words and _CONDITION.search(bare) and not _CONDITION.search(parameter.example)
-        return None if added else Value(bare, _TYPED)
+        signs = (_CONDITION,) if joined else (_CONDITION, _JOINED)
+        added = any(sign.search(bare) and not sign.search(parameter.example) for sign in signs)
+        return None if added and bare == words and bare not in parameter.values else Value(bare, _TYPED)
     for said in dict.fromkeys((words, bare)):
         found = parameter.names.find(said, paraphrase=paraphrase)
         by_sense = parameter.role == "option" and not any(map(str.isdigit, said))
