@@ -12,6 +12,8 @@ from showonce.api.guided.controls import Controls
 from showonce.api.guided.run import GuidedRun
 from showonce.api.guided.takeovers import one_step
 from showonce.errors import BadInput
+from showonce.program.requests import Answer
+from tests.apps.orders import food
 from tests.apps.support.web import Reply, serving
 from tests.support.jobs import statuses
 
@@ -212,3 +214,30 @@ async def test_rows_that_share_one_save_share_its_fate(tmp_path, by_hand):
             await person.close()
         assert statuses(await showonce.run(program, ROWS))[1:] == ["uncertain" if by_hand else "done"] * 2
     assert stored == ["Diary", "Log", "Atlas"]
+
+
+async def test_an_edited_request_and_a_kept_answer_reach_a_later_run(tmp_path):
+    notes = {"Ana": "bacon, no onions", "Ben": "the usual", "Cleo": "the usual", "Dev": "a treat"}
+    rows = [{"Customer": who, "Dish": "Classic burger", "Notes": note} for who, note in notes.items()]
+    with food.running() as site:
+        async with showonce.teach(site.url, rows=rows, requests="Notes", headless=True) as demo:
+            await food.teacher(demo.page, demo.row, ["Bacon", "Onions: no"])
+            (program := await demo.finish()).save(tmp_path / "job.yaml")
+            person = Person(GuidedRun(demo.page, Board(program, demo.rows.sheet, {})))
+            await person.turn()
+            person.controls.edit(3, ["apple pie", "iced tea"])
+            with pytest.raises(BadInput, match="has been sent"):
+                person.controls.edit(0, ["apple pie"])
+            person.controls.automate()
+            assert await person.turn() == "request"
+            person.controls.step_by_step()
+            person.controls.answer(Answer(choose=["Fried egg"], keep=True))
+            assert await person.turn() == "Fried egg"
+            await person.close()
+            person.run.board.keep_edits()
+        assert (await showonce.run(tmp_path / "job.yaml", rows)).ok
+    assert [one["Chosen"] for one in site.orders[1:]] == [
+        ["Fried egg"],
+        ["Fried egg"],
+        ["Apple pie", "Iced tea"],
+    ]

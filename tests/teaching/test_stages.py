@@ -76,6 +76,8 @@ async def show_the_first_row(person):
     await edit(person, "Edit", "add bacon\nside salad\nno pickles\nno onions")
     await marks(page, "Bacon")
     await person.sees("Best match: Bacon")
+    await person.press("Not that one")
+    await person.sees("Not sure. Nearest:")
     await food.choose(page, "Bacon")
     await page.get_by_text("Sides", exact=True).click()
     await marks(page, "Side salad")
@@ -96,6 +98,7 @@ async def confirm_the_second_row(person):
     await person.panel.keyboard.press("Control+z")
     await waits_at(person, "Avocado")
     await expect(person.page.get_by_label("Avocado")).not_to_be_checked()
+    await expect(person.panel.locator("tr.current .chip.done")).to_have_count(0)
     await confirm(person, "Avocado", "Lettuce: no")
 
     await waits_at(person, "Iced tea")

@@ -107,7 +107,8 @@ class Session:
         else:
             async with whole_row(run, takeover) as demo:
                 await self._panel.play(scene := self._showing(demo, detour=True))
-            run.learn_from(scene.learned)
+            if scene.program:
+                run.learn_from(scene.learned)
         run.board.program = scene.program or run.board.program
         run.board.reload()
         return scene.goes_on

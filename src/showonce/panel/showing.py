@@ -128,7 +128,7 @@ class Showing(Scene):
 
     def _onward(self) -> str:
         """The button that leads to the next scene, if there is one."""
-        return "Save and go on" if view.rows_are_left(self._demo) else ""
+        return "Save and go on" if self._detour or view.rows_are_left(self._demo) else ""
 
     def state(self) -> Json:
         demo, learned = self._demo, self.learned
@@ -136,7 +136,7 @@ class Showing(Scene):
         refused = refusal and f"The site did not take this row: {refusal}"
         conflict = self._conflict if view.is_sent(demo, learned) else ""
         return {
-            "stages": view.stages(view.ROW_STAGES, 0) if view.rows_are_left(demo) else None,
+            "stages": view.stages(view.ROW_STAGES, 0) if self._onward() else None,
             "turn": turn("Check the program, then save it." if self._doubts else self._task()),
             "row": view.row(demo, learned),
             "groups": view.groups(learned, has_rows=demo.rows.sheet is not None),

@@ -116,7 +116,6 @@ class Controls:
         run.board.edit(index, requests)
         if under_way and row:
             run.take_edits(index, row.inputs)
-            run.chosen.pop(index, None)
             self._turns.reply("start_over")
 
     def settle(self, index: int, action: Literal["done", "again"]) -> None:

@@ -28,6 +28,8 @@ class GuidedRow:
     saved: bool = False
     """Whether a step that saves has been let through. Nothing goes back after that."""
     put_off: bool = False
+    chosen: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """The options for each request that is met."""
     picked: Mapping[str, str] = field(default_factory=dict)
     slides: list[Slide] = field(default_factory=list)
     passed: set[int] = field(default_factory=set)
@@ -44,6 +46,7 @@ class GuidedRow:
 
     def begin(self) -> None:
         self.slides = list(slides(self.steps, self.inputs, self.program))
+        self.chosen.clear()
         self.done, self.passed, self.current, self.upcoming = 0, set(), None, None
 
     def arrive(self, upcoming: Upcoming, text: str) -> None:

@@ -104,11 +104,12 @@ class GuidedRun(Observer):
             await self._look_back("trouble")
             self.troubled = None
         self.board.entries[index] = entry
-        self.chosen.pop(index, None)
         self.take_edits(index, inputs)
         self.stopping = self.turns.leaving
         program = self.board.program.definition
-        self.keeper.expect(GuidedRow(index, inputs, program.steps, program, saved=bool(entry.commits)))
+        row = GuidedRow(index, inputs, program.steps, program, saved=bool(entry.commits))
+        self.chosen[index] = row.chosen
+        self.keeper.expect(row)
         self.on_change()
 
     def take_edits(self, index: int, inputs: Inputs) -> None:
@@ -124,8 +125,8 @@ class GuidedRun(Observer):
         self.on_change()
 
     def request_done(self, line: int, chosen: Chosen) -> None:
-        if self.row and self.row.index is not None:
-            self.chosen.setdefault(self.row.index, {})[chosen.request] = chosen.names
+        if self.row:
+            self.row.chosen[chosen.request] = chosen.names
         self.on_change()
 
     async def _ask_request(self, line: int, doubt: Doubt) -> Answer | None:

@@ -230,7 +230,7 @@ listen("invalid", () => reportChanges([]));
 listen("focusout", () => setTimeout(reportShown));
 
 // Moving the focus is an action only where nothing else is done.
-listen("focusin", (event, el) => {
+listen("focus", (event, el) => {
   if (kept === null && lastField === null && !pressed && takesText(el)) emit({ type: "focus", node: idOf(el) });
 });
 
