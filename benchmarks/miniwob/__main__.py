@@ -21,8 +21,8 @@ from benchmarks.miniwob.teachers import TEACHERS, VARIANTS, kind_of_episode
 from showonce.browser.launch import browsers
 
 PUZZLES = {
-    "tic-tac-toe", "guess-number", "count-shape", "identify-shape", "click-shape", "click-shades", "click-pie",
-    "grid-coordinate",
+    "tic-tac-toe", "guess-number", "count-shape", "identify-shape", "click-shape", "click-shades",
+    "click-pie", "grid-coordinate",
 }  # fmt: skip
 MOST_DEMONSTRATIONS = 5
 # Teaching takes its episodes from these. No other seed begins with a letter.

@@ -100,7 +100,8 @@ async def click_buttons(page, said):
         # The buttons can lie over each other.
         free = await button.evaluate("""(el) => {
           const box = el.getBoundingClientRect();
-          const points = [0.5, 0.1, 0.9].flatMap((x) => [0.5, 0.1, 0.9].map((y) => [box.x + x * box.width, box.y + y * box.height]));
+          const at = [0.5, 0.1, 0.9];
+          const points = at.flatMap((x) => at.map((y) => [box.x + x * box.width, box.y + y * box.height]));
           return points.find((point) => document.elementFromPoint(...point) === el) ?? points[0];
         }""")
         await page.mouse.click(*free)

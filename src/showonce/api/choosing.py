@@ -7,6 +7,7 @@
 4. Programs that are still level must do the same, or else nothing is done.
 """
 
+import json
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -20,7 +21,9 @@ from showonce.meaning.sentences import fixed_length, read
 from showonce.page.request import endpoint, same_site
 from showonce.page.snapshot import Snapshot
 from showonce.program.instructions import Instruction
+from showonce.program.steps import ForEachOf
 from showonce.program.template import slots
+from showonce.values.spoken import split_spoken
 
 Look = Callable[[], Awaitable[Snapshot | None]]
 """Gives the page, if there is one."""
@@ -41,6 +44,9 @@ class Choice:
     def cells(self) -> dict[str, str]:
         """Every cell that the program uses. Those of other wordings stay empty."""
         given = self.wording.sets | self.values
+        steps = self.program.definition.every_step()
+        for name in {step.for_each_of for step in steps if isinstance(step, ForEachOf)} & given.keys():
+            given[name] = json.dumps(split_spoken(given[name]), ensure_ascii=False)
         return {name: given.get(name, "") for name in self.program.definition.needed_columns()}
 
 

@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rapidfuzz import process
+from rapidfuzz import fuzz, process
 
 from showonce.api.agent import Model, improvise
 from showonce.api.choosing import Choice, Unclear, choose
@@ -47,7 +47,7 @@ class _Apart(Folder):
 
 def _gathered(programs: Programs) -> list[Program]:
     given = [programs] if isinstance(programs, Program | str | Path) else list(programs or ())
-    found = []
+    found: list[Program] = []
     for one in given:
         folder = None if isinstance(one, Program) else Path(one).expanduser()
         if folder and folder.is_dir():
@@ -65,7 +65,9 @@ def _refusal(reason: str) -> Result:
 
 def _none_fits(programs: Sequence[Program], sentence: str) -> str:
     known = [wording.says for program in programs for wording in program.definition.instructions]
-    near = process.extractOne(sentence, known)
+    near = process.extractOne(
+        sentence, known, scorer=fuzz.token_set_ratio, processor=str.lower, score_cutoff=50
+    )
     hint = f' The nearest is "{near[0]}"' + ("" if near[0].endswith((".", "?", "!")) else ".") if near else ""
     return f"No program fits this instruction, and nothing was done.{hint} Show it with: teach --instruction."
 
@@ -99,8 +101,7 @@ async def _choice(
 def _starting_at(program: Program, url: str | None) -> Program:
     if url is None:
         return program
-    moved = Program(program.definition.model_copy(update={"start": url}), program.folder, text=program.text)
-    return moved
+    return Program(program.definition.model_copy(update={"start": url}), program.folder, text=program.text)
 
 
 async def do(

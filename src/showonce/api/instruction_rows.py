@@ -30,7 +30,8 @@ def with_parameters(definition: Definition, sheet: Sheet) -> Sheet:
             raise BadInput(f"Row {line}: {unclear}") from None
         if choice is None:
             raise BadInput(
-                f'Row {line} is not an instruction of this program, which knows "{definition.instructions[0].says}". '
+                f"Row {line} is not an instruction of this program, which knows "
+                f'"{definition.instructions[0].says}". '
                 "Nothing was sent. Reword the row, or show it with teach --extend."
             )
         secret = any(choice.cells.get(name) for name in definition.secret_columns())

@@ -138,8 +138,8 @@ class Finder:
             there = self.surface.use_window(query.target.window)
             snapshot = await self.look()
             found = self.matches(snapshot, query) if there else []
-            if len(found) > 1 and query.target.sought and not strict:
-                found = found[:1] if query.target.any or are_interchangeable(found) else found
+            if query.target.sought and there and not self.pinned:
+                found = self._among_namesakes(snapshot, query, found, strict=strict)
             if len(found) == 1:
                 self._remember(query, found[0], from_row=from_row)
                 return found[0]
@@ -170,6 +170,19 @@ class Finder:
                 if patience.over or found or (from_row and there):
                     raise self._not_found(snapshot, query, found, from_row=from_row)
             await patience.wait()
+
+    def _among_namesakes(
+        self, snapshot: Snapshot, query: Query, found: list[Node], *, strict: bool
+    ) -> list[Node]:
+        """A commit must be sure of the closed parts too. Another click may be taught to take any."""
+        if query.target.widget:
+            return found
+        if strict:
+            return found and found + find(snapshot, query, hidden=True)
+        if len(found) > 1 and (query.target.any or are_interchangeable(found)):
+            self.notes.append(f'{len(found)} things are called "{query.words}", and the first was taken.')
+            return found[:1]
+        return found
 
     async def turn_page(self, snapshot: Snapshot, seen: set[str]) -> bool:
         """Go on to the next page of a list in which a record is sought. False after the last."""

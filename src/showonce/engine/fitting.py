@@ -10,6 +10,7 @@ from showonce.page.finding import Query, find, find_group
 from showonce.page.snapshot import Node, Snapshot
 from showonce.program import steps as s
 from showonce.program.model import Program
+from showonce.values.lists import elements_of
 from showonce.values.spoken import split_spoken
 from showonce.values.text import fold
 
@@ -28,6 +29,8 @@ def steps_taken(steps: Sequence[s.Step], inputs: Inputs) -> Iterator[s.Aimed]:
         if isinstance(step, s.If) and step.condition.shows is None:
             branch = step.then if inputs.meets(step.condition) else step.otherwise
             yield from () if branch == "ask" else steps_taken(branch, inputs)
+        elif isinstance(step, s.ForEach | s.ForEachOf):
+            yield from steps_taken(step.steps, inputs)
         elif isinstance(step, s.Aimed):
             yield step
 
@@ -48,6 +51,8 @@ def _found(snapshot: Snapshot, query: Query, value: str | None) -> list[Node]:
 
 def fit(program: Program, inputs: Inputs, snapshot: Snapshot | None) -> Fit:
     """Without a snapshot, nothing speaks against the program, and nothing for it."""
+    for name in (loop.for_each_of for loop in s.walk(program.steps) if isinstance(loop, s.ForEachOf)):
+        inputs = inputs.plus(next(iter(elements_of(name, inputs.cell(name))), {}))
     there, acts = [], set[tuple[object, ...]]()
     for step in steps_taken(program.steps, inputs):
         try:
@@ -58,8 +63,8 @@ def fit(program: Program, inputs: Inputs, snapshot: Snapshot | None) -> Fit:
             continue
         section = step.section and inputs.render(step.section)
         query = Query(step.verb, inputs.render(step.words), section, program.target_of(step))
-        found = _found(snapshot, query, value) if snapshot else []
-        there.append(bool(found))
+        found = _found(snapshot, query, value) if snapshot and query.target.path is None else []
+        there.append(bool(found) or query.target.path is not None)
         acts.add((step.verb, found[0].id if found else fold(query.words), value))
-    begins = snapshot is None or not there or there[0] or not isinstance(program.steps[0], s.Aimed | s.If)
+    begins = snapshot is None or not there or there[0] or isinstance(program.steps[0], s.Go | s.Pick)
     return Fit(begins, sum(there) / len(there) if there else 0, frozenset(acts))

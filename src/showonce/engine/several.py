@@ -34,7 +34,10 @@ class Several:
         self._turn = turn
         self._query, _ = interpreter.lookups.query(step, turn.inputs)
         plain = step.model_copy(update={"nth": None, "take": None, "until": None})
-        self._once = [plain, *(one for one in then[:1] if step.commits and isinstance(one, s.Expect))]
+        self._once: list[s.Step] = [
+            plain,
+            *(one for one in then[:1] if step.commits and isinstance(one, s.Expect)),
+        ]
         self._pages: set[str] = set()
 
     async def run(self) -> int:

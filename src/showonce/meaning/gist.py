@@ -13,7 +13,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 from showonce.meaning.names.idle import may_be_idle, without_chatter
-from showonce.meaning.names.terms import Term, sense, stem, stems, terms_of, thesaurus, with_phrases, words_of
+from showonce.meaning.names.terms import Term, sense, stem, stems, thesaurus, with_phrases, words_of
 from showonce.meaning.outstanding import outstanding
 from showonce.meaning.sentences import Span, is_of_kind
 from showonce.program.instructions import Instruction
@@ -23,7 +23,8 @@ from showonce.values.text import fold
 # They lead to the thing, and change nothing.
 _LEADING = {sense(f"to {verb}") for verb in ("click", "search", "go", "choose", "expand")}
 _LEADS = stems(
-    "locate pull bring get see view look use make be take try scroll let put move should must can will may need want first"
+    """locate pull bring get see view look use make be take try scroll let put move should must can will may
+    need want first"""
 )
 _MORE_DEEDS = {
     sense("to send"): stems("tell say text give share"),
@@ -60,7 +61,7 @@ def _masked(says: str) -> str:
 
 
 def _terms(text: str) -> list[Term]:
-    return with_phrases(without_chatter(words_of(text), text))
+    return with_phrases(without_chatter(words_of(text), text), deeds=True)
 
 
 def _begins_a_clause(term: Term, terms: Sequence[Term], text: str) -> bool:
@@ -88,7 +89,7 @@ def _deeds(term: Term, *, as_verb: bool) -> set[str]:
         return set()
     more = {deed for deed, verbs in _MORE_DEEDS.items() if stem(term.word) in verbs or term.word in verbs}
     listed = term.senses & thesaurus().sections["deeds"] if not term.is_filler else set()
-    return set() if listed & _LEADING or term.stem in _LEADS and not more else more or set(listed)
+    return set() if listed & _LEADING or (term.stem in _LEADS and not more) else more or set(listed)
 
 
 def _is_unknown_verb(term: Term, terms: Sequence[Term], text: str) -> bool:
@@ -115,7 +116,7 @@ def _known(alike: tuple[str, ...], step_words: tuple[str, ...]) -> _Known:
                 else set()
             )
             senses |= set() if term.is_filler else term.senses
-    clicked = [term for words in step_words for term in terms_of(words)]
+    clicked = [term for words in step_words for term in _terms(words)]
     deeds |= {deed for term in clicked for deed in _deeds(term, as_verb=False)}
     deeds |= {sense("to send")} if deeds & _BY_SENDING else set()
     senses |= {one for term in clicked for one in term.senses}
@@ -133,7 +134,7 @@ def _side(text: str, start: int, end: int) -> str | None:
 
 
 def _sides(job: Job) -> dict[str, str]:
-    found = {}
+    found: dict[str, str] = {}
     for says in job.alike:
         text, at = _masked(says), 0
         for part in parse(says):
@@ -152,7 +153,7 @@ def _fillings(
     def takes(name: str, value: Span) -> bool:
         kind = wording.kinds.get(name, "text")
         side = _side(sentence, value.start, value.end) if several else None
-        if side and sides.get(name, side) != side or not is_of_kind(value.text, kind):
+        if (side and sides.get(name, side) != side) or not is_of_kind(value.text, kind):
             return False
         if kind == "name":
             return fold(value.text) in shown

@@ -36,9 +36,10 @@ def by_gist(sentence: str, jobs: Sequence[Job], texts: Sequence[str]) -> list[Re
 def _is_a_value(sentence: str, value: str, name: str, job: Job) -> bool:
     """No page checks what is only typed, so it must stand out, or stand where the wording has it."""
     kind = job.wording.kinds.get(name, "text")
-    if kind != "text":
-        return is_of_kind(value, kind)
     standing_out = [span.text for span in outstanding(sentence, ())]
+    if kind != "text":
+        is_the_verb = kind == "name" and sentence.startswith(value) and value not in standing_out
+        return is_of_kind(value, kind) and not is_the_verb
     before = re.search(rf"(\w+)\W*{re.escape(str(Slot(name)))}", job.wording.says)
     in_place = before and re.search(rf"\b{before[1]}\W*{re.escape(value)}", sentence, re.IGNORECASE)
     return value in standing_out or bool(in_place and not any(one in value for one in standing_out))

@@ -149,7 +149,8 @@ def read(sentence: str, instruction: Instruction) -> dict[str, Span] | None:
         span = Span(*match.span(group), match[group], in_quotes)
         if not in_quotes and (inner := quoted_spans(span.text)) and len(inner[0].text) + 2 == len(span.text):
             span = Span(span.start + 1, span.end - 1, inner[0].text, True)
-        if not span.quoted and _ANOTHER_CLAUSE.search(span.text):
+        is_list = instruction.kinds.get(name) == "list"
+        if not span.quoted and _ANOTHER_CLAUSE.search(_QUOTED.sub("x", span.text) if is_list else span.text):
             return None
         if found.setdefault(name, span).text != span.text:
             return None

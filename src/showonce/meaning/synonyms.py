@@ -18,8 +18,8 @@ def _scores(word: str, labels: Sequence[str]) -> dict[int, float]:
     same = [at for at, label in enumerate(labels) if fold(label) == fold(word)]
     if same:
         return dict.fromkeys(same, 1.0)
-    # The model was trained on sentences, and ranks a word better inside one.
-    framed = similarities(f"The word {word}.", [f"The word {label}." for label in labels])
+    # The model was trained on sentences, and ranks a word better inside a phrase.
+    framed = similarities(f"a synonym of {word}", [f"a synonym of {label}" for label in labels])
     return {at: framed[at] for at in sorted(range(len(labels)), key=lambda at: -framed[at])[:_LABELS_TRIED]}
 
 

@@ -16,6 +16,8 @@ _HINTING = ("title", "aria-label", "alt", "name", "id", "type", "placeholder")
 # Where a text is cut into parts, such as a product and its price.
 _SET_OFF = re.compile(r"\s+[-–—·|(]\s*|[:,;]\s+|\)$")
 _CROSS = {"close", "dismiss", "times", "×", "✕", "✖"}
+_CODE = re.compile(r"[A-Z][A-Z\d]{2,4}")
+_MOST_ALIASES = 3
 _LARGEST_CONTROL = 40
 """In nodes."""
 
@@ -56,6 +58,9 @@ def fit(node: Node, said: str, way: Way, *, key: str = "") -> int | None:
     if way == "hint":
         return 0 if wanted in hints(node) else None
     label = label_of(node)
+    # A long name is cut short, and given whole as the title.
+    if label.endswith(("…", "...")):
+        label = node.attrs.get("title", label)
     folded = fold(label)
     if wanted not in folded or not wanted:
         return None
@@ -87,5 +92,8 @@ def options_for(labels: Sequence[str], value: str, target: Target) -> list[int]:
     if found or target.fits != "by a part":
         return found
     set_off = [at for at, label in enumerate(labels) if wanted in parts_of(fold(label))]
+    # An airport or a station is listed under each town that it serves, with its one code.
+    if _CODE.fullmatch(value) and all(labels[at].endswith(f"({value})") for at in set_off):
+        set_off = set_off[:1] if len(set_off) <= _MOST_ALIASES else set_off
     within = re.compile(rf"(?<!\w){re.escape(wanted)}(?!\w)")
     return set_off or [at for at, label in enumerate(labels) if within.search(fold(label))]

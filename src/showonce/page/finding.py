@@ -165,7 +165,8 @@ def find(snapshot: Snapshot, query: Query, *, hidden: bool = False) -> list[Node
     target = query.target
     if target.sought:
         found = answering(snapshot, query.words, query.section, target)
-        return [node for node in found if is_shown(node) != hidden]
+        found = [node for node in found if is_shown(node) != hidden]
+        return found[-1:] if len(found) > 1 and _lead_to_one_page(found) else found
     looks = (query._replace(target=look) for look in (target, *target.also))
     return next(filter(None, (_find(snapshot, look, hidden=hidden) for look in looks)), [])
 

@@ -30,7 +30,7 @@ def closed_part(node: Node) -> Node:
 def _stated(part: Node) -> Iterator[Node]:
     own, labels = part.attrs.get("id"), part.attrs.get("aria-labelledby", "").split()
     for node in part.document.nodes:
-        named = (word.lstrip("#") for name in _POINTS_AT for word in node.attrs.get(name, "").split())
+        named = {word.lstrip("#") for name in _POINTS_AT for word in node.attrs.get(name, "").split()}
         if own in named or (part.role == "tabpanel" and node.attrs.get("id") in labels):
             yield node
 

@@ -85,6 +85,9 @@ def _ranked(
     nodes: Sequence[Node], said: str, key: str, target: Target
 ) -> Iterator[tuple[tuple[int, ...], Node]]:
     ways = sorted(_WAYS, key=lambda way: way != target.goes_by)
+    # Among buttons, one may be an icon. A record that was opened by its name is never one.
+    if target.goes_by == "words" and not (key or target.role == "button"):
+        ways = ["words"]
     for node in nodes:
         strangeness = _strangeness(node, target, in_record=bool(key))
         for at, way in enumerate(ways) if strangeness is not None else ():

@@ -5,8 +5,13 @@ import re
 from showonce.values.text import fold
 
 LAST = -1
-_PLACES = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()
-_COUNTS = "zero one two three four five six seven eight nine ten eleven twelve".split()
+_PLACES = (
+    "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth", "eleventh",
+    "twelfth",
+)  # fmt: skip
+_COUNTS = (
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
+)  # fmt: skip
 _NUMBERED = re.compile(r"#?(\d{1,6})(st|nd|rd|th)?")
 
 

@@ -1,4 +1,4 @@
-"""Clicks that are no step: those made in looking for something, and those that get a notice out of the way."""
+"""Clicks that are no step: those that look for something, and those that get a notice out of the way."""
 
 from itertools import pairwise
 

@@ -14,7 +14,7 @@ from showonce.values.lists import split_list
 from showonce.values.spoken import split_spoken
 from showonce.values.text import fold
 
-_BETWEEN_ITEMS = re.compile(r"""["'”’]?\s*(?:[,;]\s*(?:and\s+)?|and\s+|&\s*)["'“‘]?""")
+BETWEEN_ITEMS = re.compile(r"""["'”’]?\s*(?:[,;]\s*(?:and\s+)?|and\s+|&\s*)["'“‘]?""")
 _WORD_LIST = re.compile(r"[\w-]+(?:, [\w-]+)+")
 
 
@@ -38,9 +38,7 @@ def _list_span(demo: Demo, labels: Sequence[str]) -> Span | None:
     for first in sorted(found, key=lambda span: span.text not in labels):
         run = [first]
         for span in sorted(found, key=lambda span: (span.start, -span.end)):
-            if span.start >= run[-1].end and _BETWEEN_ITEMS.fullmatch(
-                demo.sentence[run[-1].end : span.start]
-            ):
+            if span.start >= run[-1].end and BETWEEN_ITEMS.fullmatch(demo.sentence[run[-1].end : span.start]):
                 run.append(span)
         if {fold(span.text) for span in run} == set(map(fold, labels)):
             if len(run) == 1:
@@ -104,7 +102,7 @@ def _suggests(move: Said) -> bool:
 
 
 def _by_a_part(demo: Demo, move: Said) -> None:
-    """An option of which the sentence gives only a part, such as a town without its code, or the beginning."""
+    """An option of which the sentence gives only a part, such as a town without its code."""
     label = fold(move.value)
     parts = sorted(parts_of(move.value), key=len, reverse=True)
     numbers = re.findall(r"\d+", label) if move.widget in ("select", "radios") else []

@@ -14,9 +14,10 @@ from dataclasses import dataclass, field
 from showonce.errors import BadInput
 from showonce.learn.blending import blend
 from showonce.learn.book import Book
-from showonce.learn.instructed import clicks, detours
+from showonce.learn.instructed import clicks, counting, detours
 from showonce.learn.instructed.carrying import add_picks
 from showonce.learn.instructed.entries import find_entries
+from showonce.learn.instructed.lists import fold_lists, with_loops
 from showonce.learn.instructed.looks import PlainAimer, decide_aim
 from showonce.learn.instructed.model import Demo, Said
 from showonce.learn.instructed.ways import line_up, sort_into_ways
@@ -63,6 +64,7 @@ def _demo(trace: Trace) -> Demo:
     clicks.as_kinds_of_field(demo)
     find_entries(demo)
     clicks.find_clicks(demo)
+    counting.find_counts(demo)
     add_picks(demo)
     return demo
 
@@ -117,7 +119,7 @@ def _learn_way(way: Sequence[Demo], book: Book) -> tuple[Steps, list[Lesson]]:
         learner = _Learner(demo.trace, table, book, demo.background, prepared=demo.moves)
         lesson = learner.understand(demo.actions, dict.fromkeys(table.columns, "") | demo.cells(), None)
         if any(move.superlative for move in demo.moves):
-            ruled = {move: clicks.by_rule(demo, move) for move in demo.moves if move.superlative}
+            ruled = {move: counting.by_rule(demo, move) for move in demo.moves if move.superlative}
             parts = [ruled.get(move) or move if isinstance(move, Said) else move for move in lesson.moves]
             work = RowWork(
                 lesson,
@@ -130,6 +132,8 @@ def _learn_way(way: Sequence[Demo], book: Book) -> tuple[Steps, list[Lesson]]:
         passes = Passes(book, _table(way, only_choices=True), list(lessons), lesson, extending=True)
         steps = blend(passes, steps) if steps and own else steps or own
         lessons.append(lesson)
+    for demo, lesson in zip(way, lessons, strict=True):
+        steps = with_loops(steps, demo, Passes(book, table, [], lesson, extending=True))
     return steps, lessons
 
 
@@ -147,6 +151,7 @@ def _learn(traces: Sequence[Trace], kept: Program | None, base: Program | None) 
     for demo in demos:
         detours.drop_searching(demo)
         detours.join_repeated(demo)
+        fold_lists(demo)
         for move in demo.moves:
             move.dismisses = False if move.sure else move.dismisses
     book = Book(dict(kept.targets), dict(kept.lists)) if kept else Book()
@@ -165,7 +170,7 @@ def _learn(traces: Sequence[Trace], kept: Program | None, base: Program | None) 
     names = action_names([(way, own) for way, own, _ in ways], {one.sets.get(ACTION, "") for one in known})
     branched = len(ways) > 1 or kept is not None
     named = [(name, own) for name, (_, own, _) in zip(names, ways, strict=True)]
-    steps["steps"] = _branches(named, kept and kept.steps) if branched else named[0][1]
+    steps["steps"] = _branches(named, kept.steps if kept else None) if branched else named[0][1]
     instructions = [
         wording.model_copy(update={"sets": {ACTION: name} if branched else {}})
         for name, (way, _, _) in zip(names, ways, strict=True)

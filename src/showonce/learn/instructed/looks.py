@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
+from itertools import takewhile
 
 from showonce.learn.aiming import Aim, Aimer
 from showonce.learn.instructed.model import Demo, Role, Said
@@ -51,13 +51,13 @@ def in_its_list(node: Node) -> Target:
 def title_of(node: Node) -> str:
     """A name for an element whose own words will not do."""
     names = (node.attrs.get("name"), *stable_classes(node)[-1:], node.attrs.get("id"), node.role, node.tag)
-    name = next(name for name in names if name and not re.search(r"\d|^ui-", name) or name == node.tag)
+    name = next(name for name in names if (name and not re.search(r"\d|^ui-", name)) or name == node.tag)
     return re.sub(r"[\W_]+", " ", name).strip() or "element"
 
 
 def is_label(demo: Demo, words: str) -> bool:
     """Not so for a text that repeats the sentence, or one of its values among other words."""
-    values = (fold(one.span.text) for one in demo.mentions() if one.kind == "name")
+    values = (fold(one.text) for one in demo.mentions() if one.kind == "name")
     holds_one = any(len(value) > 2 and f" {value} " in f" {fold(words)} " != f" {value} " for value in values)
     return bool(words) and not demo.is_echo(words) and not holds_one
 
@@ -77,7 +77,8 @@ def _shared_pattern(texts: Sequence[str]) -> str | None:
     """Their numbers as `*`, or else the longest word that all have."""
     if len(numbered := {re.sub(r"\d[\d,.]*", ANYTHING, text) for text in texts}) == 1:
         return numbered.pop()
-    start = commonprefix(list(texts)).rpartition(" ")[0]
+    columns = zip(*(text.split() for text in texts), strict=False)
+    start = " ".join(words[0] for words in takewhile(lambda words: len(set(words)) == 1, columns))
     shared = set.intersection(*(set(re.findall(r"[^\W\d]{3,}", text)) for text in texts))
     return f"{start} *" if " " in start else f"*{max(sorted(shared), key=len)}*" if shared else None
 
@@ -92,7 +93,7 @@ class _Step:
 
     def slot(self, role: Role) -> str | None:
         mention = self.moves[0].sure.get(role)
-        return mention and str(Slot(mention.name))
+        return str(Slot(mention.name)) if mention else None
 
     def _record(self) -> dict[str, object]:
         move = self.moves[0]
@@ -112,9 +113,15 @@ class _Step:
         target = first.model_copy(
             update=changes | self._record() | {"any": any(m.takes_any for m in self.moves)}
         )
+        # Where a job ends by opening something, nothing rests on which of two namesakes that is.
+        only_opens = all(
+            move is demo.moves[-1] and move.goes_by == "words" and not (move.last.writes or move.record)
+            for demo, move, _ in self.examples
+        )
+        target = target.model_copy(update={"any": target.any or only_opens})
         for move in self.moves:
-            key = move.sure["key"].span.text if "key" in move.sure else None
-            found = find(move.snapshot, Query("click", move.mentions["words"].span.text, key, target))
+            key = move.sure["key"].text if "key" in move.sure else None
+            found = find(move.snapshot, Query("click", move.mentions["words"].text, key, target))
             # The teacher had several to choose from, and nothing in the sentence said which.
             if len(found) > 1 and not (move.takes_all or "take" in move.sure or are_interchangeable(found)):
                 target = target.model_copy(
@@ -128,7 +135,7 @@ class _Step:
 
     def in_record(self) -> Aim:
         node = self.moves[0].element
-        key = self.moves[0].sure["key"].span.text
+        key = self.moves[0].sure["key"].text
         words = re.sub(rf"{re.escape(key)}|\d[\d,.]*", ANYTHING, node.words)
         is_data = "@" in words or len({move.element.words for move in self.moves}) > 1 or words != node.words
         words = ANYTHING if is_data and stable_classes(node) and node.role != "button" else words

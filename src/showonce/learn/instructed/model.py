@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from showonce.learn.aiming import Decided
 from showonce.learn.moves import Move
@@ -18,7 +18,7 @@ from showonce.trace.trace import Trace
 from showonce.values.text import fold
 
 Role = Literal["value", "end", "words", "key", "nth", "take", "field"]
-"""What is entered, and its ending; what is clicked, in which record, which one, and how many; what is read."""
+"""What is entered, and its ending; what is clicked, where, which one and how many; what is read."""
 
 # So many words of the instruction in a row are the page repeating it.
 _ECHO_WORDS = 4
@@ -31,6 +31,12 @@ class Mention:
     sure: bool = True
     """One that is not sure is a fixed word, until another demonstration has another word in its place."""
     name: str = ""
+    item: str = ""
+    """In a list whose items each take some moves, the one that these moves are for."""
+
+    @property
+    def text(self) -> str:
+        return self.item or self.span.text
 
 
 @dataclass(eq=False)
@@ -64,6 +70,14 @@ class Said(Decided):
         return {role: mention for role, mention in self.mentions.items() if mention.sure}
 
 
+class ItemLoop(NamedTuple):
+    """The moves for the first item of a list, and those that come only between two items."""
+
+    mention: Mention
+    body: list[Said]
+    between: list[Said]
+
+
 @dataclass(eq=False)
 class Demo:
     trace: Trace
@@ -71,6 +85,7 @@ class Demo:
     actions: list[Action]
     background: set[str]
     moves: list[Said] = field(default_factory=list)
+    loops: list[ItemLoop] = field(default_factory=list)
 
     def mentions(self) -> Iterator[Mention]:
         return (mention for move in self.moves for mention in move.sure.values())
@@ -88,7 +103,7 @@ class Demo:
         )
 
     def cells(self) -> dict[str, str]:
-        return {one.name: one.span.text for one in self.mentions()}
+        return {one.name: one.text for one in self.mentions()}
 
     def instruction(self) -> Instruction:
         kinds: dict[str, Kind] = {}

@@ -44,11 +44,12 @@ def confirm_by_variation(demos: Sequence[Demo]) -> None:
             places = (
                 _read_like(ours, [*ours.mentions(), mention], theirs) if ours.is_free(mention.span) else None
             )
-            place = places and places[mention.span]
-            for other in (one for move in theirs.moves for one in move.mentions.values()) if place else ():
-                if other.span[:2] == place[:2] and (
-                    other.sure or fold(place.text) != fold(mention.span.text)
-                ):
+            if places is None:
+                continue
+            place = places[mention.span]
+            differs = fold(place.text) != fold(mention.span.text)
+            for other in (one for move in theirs.moves for one in move.mentions.values()):
+                if other.span[:2] == place[:2] and (other.sure or differs):
                     mention.sure = other.sure = True
 
 
@@ -60,7 +61,7 @@ def _same_wording(model: Demo, other: Demo) -> dict[tuple[int, int], Span] | Non
     return {theirs[:2]: ours for ours, theirs in places.items()}
 
 
-def _identity(demo: Demo, move: Said) -> tuple[object, ...]:
+def identity(demo: Demo, move: Said) -> tuple[object, ...]:
     if move.node is None:
         return move.verb, move.value
     if move.superlative:
@@ -79,7 +80,7 @@ def _style(move: Said) -> str:
         return ""
     if "value" not in move.sure:
         return move.value
-    said = move.sure["value"].span.text
+    said = move.sure["value"].text
     return (
         ""
         if move.verb != "fill" or said == move.value
@@ -93,10 +94,10 @@ def _is_optional(move: Said) -> bool:
 
 def _do_the_same(first: Demo, second: Demo) -> bool:
     ours, theirs = (
-        [_identity(demo, move) for move in demo.moves if not (_is_optional(move) or move.dismisses)]
+        [identity(demo, move) for move in demo.moves if not (_is_optional(move) or move.dismisses)]
         for demo in (first, second)
     )
-    given = [{_identity(demo, move) for move in demo.moves if _is_optional(move)} for demo in (first, second)]
+    given = [{identity(demo, move) for move in demo.moves if _is_optional(move)} for demo in (first, second)]
     return ours == theirs and bool(given[0] & given[1] or not (given[0] or given[1]))
 
 
@@ -126,8 +127,8 @@ def _name(way: Sequence[Demo]) -> None:
         seen: Counter[object] = Counter()
         for move in demo.moves:
             for role, mention in move.sure.items():
-                seen[_identity(demo, move), role] += 1
-                key = _identity(demo, move), role, seen[_identity(demo, move), role]
+                seen[identity(demo, move), role] += 1
+                key = identity(demo, move), role, seen[identity(demo, move), role]
                 if mention.span[:2] not in own:
                     taken = {*map(fold, (*names.values(), *own.values())), ACTION, TODAY, CHOICE}
                     base = _name_for(demo, move, role)
@@ -202,7 +203,7 @@ def line_up(way: Sequence[Demo]) -> list[list[tuple[Demo, Said]]]:
     model = fixed(shortest)
     for demo in way:
         own = fixed(demo)
-        sides = [_identity(shortest, move) for move in model], [_identity(demo, move) for move in own]
+        sides = [identity(shortest, move) for move in model], [identity(demo, move) for move in own]
         for _, a, b, c, d in SequenceMatcher(None, *sides, autojunk=False).get_opcodes():
             # What ends a stretch is the likeliest to be the same step, such as a button with other words.
             pairs = zip(reversed(model[a:b]), reversed(own[c:d]), strict=False)
