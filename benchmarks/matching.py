@@ -125,10 +125,8 @@ def report(name: str, cases: list[Case], *, misses: bool) -> bool:
     )
     for case in cases + absent if misses else ():
         if (outcome := verdict(case, ours(case))) != "right":
-            found = match(case.request, case.options)
-            print(
-                f"    {outcome} [{case.kind}] {case.request!r}: {case.answer or None}; {ours(case) or found.doubt}"
-            )
+            found = ours(case) or match(case.request, case.options).doubt
+            print(f"    {outcome} [{case.kind}] {case.request!r}: {case.answer or None}; {found}")
     return counts["right"] >= LEAST_RIGHT * len(cases) and counts["wrong"] <= MOST_WRONG * len(cases)
 
 

@@ -50,12 +50,13 @@ _UNITS = {
 _LOOSE = [{"degrees", "celsius"}, {"degrees", "fahrenheit"}, {"pounds", "money£"}]
 _WEEK = 604800
 
-Form = Literal["plain", "times", "ordinal", "fold", "pair"]
+Form = Literal["plain", "times", "ordinal", "fold", "pair", "one", "named"]
 
 
 @dataclass(frozen=True)
 class Amount:
-    """A number. Its form is `times` in "x2", `ordinal` in "2nd" and `fold` in "double"."""
+    """A number. Its form is `times` in "x2", `ordinal` in "2nd", `fold` in "double", `named` in "I wear a 9",
+    and `one` in "red one", which may be no number at all."""
 
     value: Fraction
     unit: str = ""
@@ -146,6 +147,8 @@ def read_amount(words: list[str], at: int) -> tuple[Amount, int] | None:
         return Amount(value, form="ordinal"), end + 1
     if word(end) in _PLACES and value >= 20 and value % 10 == 0:
         return Amount(value + _PLACES[word(end)], form="ordinal"), end + 1
+    if word(end) == "of" and word(end + 1) in ("them", "those", "these") and value < 100:
+        return Amount(value, form="times"), end + 2
     if word(end) == "x" and not word(end + 1)[:1].isdigit():
         return Amount(value, form="times"), end + 1
     if word(end) in _UNITS:

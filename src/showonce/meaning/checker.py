@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 NAME = "cross-encoder/nli-deberta-v3-xsmall"
 SUBFOLDER = "checker"
 
+AGREES, LEANS, OBJECTS = 0.9, 0.4, 0.25
+"""Probabilities at which an opinion counts."""
+
 _lock = threading.Lock()
 
 

@@ -38,6 +38,10 @@ class Fit:
     quantity: int | None
     on: bool | None
     """Whether the words in common want the option or refuse it. None if there are none, or they disagree."""
+    headed: bool
+    """The request has a word of the option's group."""
+    loose: bool
+    """The request says "extra", and the option only adds."""
     reversed: bool
     """It has the same words in other parts: "to Paris" against "from Paris"."""
 
@@ -46,7 +50,9 @@ class Fit:
         """Whether anything of weight is in common."""
         if self.offer.is_quantity and self.quantity is not None:
             return True
-        return bool(self.met) or any(word.stem not in DEGREES or not self.unsaid for word in self.said)
+        # "Extra" says something only with its heading: "extra mayo".
+        grouped = not (self.unsaid or self.left) and (self.headed or not self.offer.group.words)
+        return bool(self.met) or any(word.stem not in DEGREES or grouped for word in self.said)
 
     @property
     def can_go_off(self) -> bool:
@@ -96,6 +102,9 @@ def _fit(asked: Phrase, index: int, offer: Offer, name: Phrase) -> Fit:
     if len(unmet) == 1 and _is_count(unmet[0], offer, unsaid_amounts):
         quantity, unmet = int(unmet[0].value), []
     stems = {word.stem for word in said}
+    # Whoever asks for extra bacon means the add-on "Bacon", unless there is an "Extra bacon".
+    excused = [word for word in left if word.text == MORE and not word.refused and offer.adds and said]
+    left = [word for word in left if word not in excused]
     return Fit(
         index,
         offer,
@@ -108,6 +117,8 @@ def _fit(asked: Phrase, index: int, offer: Offer, name: Phrase) -> Fit:
         tuple(unsaid_amounts),
         quantity,
         on=agree.pop() if len(agree) == 1 else True if (met or offer.is_quantity) and not agree else None,
+        headed=not asked.stems.isdisjoint(offer.group.stems),
+        loose=bool(excused),
         reversed=any(_parts(asked, word.stem) | _parts(name, word.stem) >= {"to", "from"} for word in said),
     )
 
@@ -152,12 +163,13 @@ def _amounts(asked: Phrase, name: Phrase, group: Phrase) -> tuple[list[Amount], 
                 met.append(amount)
                 break
         else:
-            unmet.append(amount)
+            if amount.form != "one" or not all(other.is_money for other in spare):
+                unmet.append(amount)
     return met, unmet, spare
 
 
 def _same(said: Amount, shown: Amount, asked: Phrase, name: Phrase, group: Phrase) -> bool:
-    if not said.equals(shown) or (shown.is_money and not said.unit):
+    if not said.equals(shown) or (shown.is_money and not said.unit and name.words):
         return False
     if said.unit and not shown.unit:  # "3 nights" is the "3" under "Nights", and not "3 seats"
         units = {
@@ -188,7 +200,11 @@ def _is_count(amount: Amount, offer: Offer, unsaid: list[Amount]) -> bool:
     """Whether this says how many of the option, and not which one."""
     if offer.kind not in ("button", "counter") or amount.unit or amount.refused:
         return False
-    if amount.value.denominator != 1 or amount.value > _MOST_ORDERED or amount.form in ("ordinal", "fold"):
+    if (
+        amount.value.denominator != 1
+        or amount.value > _MOST_ORDERED
+        or amount.form in ("ordinal", "fold", "named")
+    ):
         return False
     if amount.form == "pair" and _SOLD_SINGLY.isdisjoint(offer.label.stems):
         return False  # a pair of gloves is one thing

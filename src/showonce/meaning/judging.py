@@ -15,7 +15,7 @@ NOT_QUITE = "The nearest option is not quite that."
 UNCLEAR = "It is not clear whether that is wanted."
 
 _SHORTLIST = 8
-# "Shuttle" is short for "Shuttle bus", and "onions" is not for "Onion rings": the cosine, or else the checker's yes.
+# "Shuttle" is short for "Shuttle bus", and "chicken" is not for "Chicken wings": a cosine, and a probability.
 _SHORT_NEAR, _SHORT_FOR = 0.78, 0.7
 
 
@@ -34,7 +34,7 @@ class Ruling:
 
 
 class Judge:
-    """`names` are the words that were written with a capital, and `cell` says that the phrase is a plain cell."""
+    """`names` are the words that were written with a capital. A `cell` only names an option."""
 
     def __init__(
         self, asked: Phrase, offers: Offers, names: Collection[str] = (), *, cell: bool = False
@@ -54,6 +54,16 @@ class Judge:
         nearest = sorted(range(len(self.scores)), key=self.scores.__getitem__, reverse=True)[:_SHORTLIST]
         fits = {index: fit(self.asked, index, self.offers.all[index]) for index in nearest} | self._shared
         return sorted(fits.values(), key=lambda one: (-self.scores[one.index], one.index))
+
+    @cached_property
+    def usable(self) -> list[Fit]:
+        """Those that have the phrase's numbers, each in the state in which the phrase would want it."""
+        fits = [
+            replace(one, on=on) for one in self.fits if not one.unmet and (on := self.state(one)) is not None
+        ]
+        # Where there is "No onions", "Onions" need not go off.
+        refusals = {one.name.stems for one in fits if one.name.refuses}
+        return [one for one in fits if one.on or one.name.stems not in refusals]
 
     def state(self, one: Fit) -> bool | None:
         """The state in which the phrase would want this option. None if the option cannot give it."""
@@ -83,6 +93,8 @@ class Judge:
             return Ruling()
         best = min(map(self._rank, fits))
         one, *level = [one for one in fits if self._rank(one) == best]
+        if one.offer.is_quantity and not one.said and self.asked.amounts[0].form != "times":
+            level += [other for other in fits if other.met]  # "9" may be Size 9
         if level:
             return Ruling(doubt=TIED, rivals=(one, *level))
         if not self._may_be_short_for(one) or not self.keeps_name(one):
@@ -92,7 +104,7 @@ class Judge:
         return Ruling(one)
 
     def _rank(self, one: Fit) -> tuple[bool, ...]:
-        """A label said in full comes first, then one whose main word is said, then "No onions" before "Onions"."""
+        """First a label said in full, then one whose main word is said. "No onions" before "Onions"."""
         article = not {"a", "an"}.isdisjoint(self.asked.tokens)  # "a ticket" says "1 ticket"
         numbers = [
             amount
@@ -102,7 +114,14 @@ class Judge:
         short = bool(one.unsaid or numbers)
         group = one.offer.group.stems
         headless = bool(one.said) and one.name.head in one.unsaid and not self.cell
-        return short, headless, not one.on, short or not group or not group <= self.asked.stems
+        return (
+            short,
+            one.loose,
+            headless,
+            not one.on,
+            one.quantity is not None,
+            short or not group or not group <= self.asked.stems,
+        )
 
     def _may_be_short_for(self, one: Fit) -> bool:
         """Whether the words of the label that were not said leave it the same thing."""
@@ -133,7 +152,11 @@ class Judge:
             lacks = word.refused and not word.built_in and not self.asked.refuses
             if one.said and not one.left and (lacks or word.text in english.VARIANTS):
                 return True
-        return any(amount.form == "fold" and amount.value > 1 for amount in one.unsaid_amounts)
+        if one.loose and not english.SIZES.isdisjoint(self.asked.stems):
+            return True
+        return any(
+            amount.value == 0 or (amount.form == "fold" and amount.value > 1) for amount in one.unsaid_amounts
+        )
 
     def keeps_name(self, one: Fit) -> bool:
         """A person's name is matched letter for letter."""

@@ -1,7 +1,7 @@
 """Whether the words that an option does not account for ask for something more.
 
-"Top it with bacon" is met by "Bacon". "Bacon burger", "vegan bacon" and "ketchup on the bacon" are not. With no
-parser, the small words around a word tell whether it is a verb, a reason, or a thing.
+"Top it with bacon" is met by "Bacon". "Bacon burger", "vegan bacon" and "ketchup on the bacon" are not.
+With no parser, the small words around a word tell whether it is a verb, a reason, or a thing.
 """
 
 from showonce.meaning import english

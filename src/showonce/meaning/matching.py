@@ -6,6 +6,7 @@
 4. `paraphrases` asks the models, among the options that no rule strikes out.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -20,13 +21,16 @@ from showonce.meaning.phrases import read
 __all__ = ["Choice", "Match", "Option", "match", "match_cell", "prepare"]
 
 LONGEST = 400  # characters
+_ONLY = re.compile(
+    r"\bonly\b|^just (?!add|no|one|a |an |\d)|(?P<all>\b(?:everything|all)\b.* (?:but|except)\b)"
+)
 _NOTHING_FITS = "No option surely means that."
 # Added to the cosine of a candidate that cannot be had as asked, has another number, or shares a word.
 _IMPOSSIBLE, _OTHER_NUMBER, _SHARES = -0.15, -0.1, 0.1
 
 
 def prepare(options: Sequence[Option] = ()) -> None:
-    """Download and load the models, and read the options, so that the first match is quick. Raises `NoModel`."""
+    """Fetch the models and read the options, so that the first match is quick. Raises `NoModel`."""
     model.load()
     checker.load()
     if options:
@@ -63,11 +67,14 @@ def _match(request: str, options: Sequence[Option], *, cell: bool) -> Match:
         rulings = [too_long] if len(request) > LONGEST else reader.rulings()
         sure = [_choice(one.fit, options) for one in rulings if one.fit]
         ruling, exact = rulings[0], all(one.exact for one in rulings)
+    likely = sure
+    if sure and not _leaves_the_rest(judge, sure, options):
+        sure, ruling, exact = [], Ruling(doubt="It may also be about the other boxes of that group."), False
     if sure:
         sure = _each_once([*sure, *_unticked(judge, options)])
-    likely = [_choice(fit, options) for fit in (*ruling.rivals[:3], *_likeliest(judge))]
+    likely = [*likely, *(_choice(fit, options) for fit in (*ruling.rivals[:3], *_likeliest(judge)))]
     doubt = "" if sure else ruling.doubt or _doubt(judge)
-    return Match(tuple(sure), tuple(_each_once([*sure, *likely])[:3]), doubt, exact)
+    return Match(tuple(sure), tuple(_each_once(likely)[:3]), doubt, exact)
 
 
 def _choice(fit: Fit, options: Sequence[Option]) -> Choice:
@@ -87,6 +94,21 @@ def _unticked(judge: Judge, options: Sequence[Option]) -> list[Choice]:
     """A page may have both "No onions" and a ticked "Onions"."""
     opposed = [options[fit.index] for fit in judge.whole() if fit.on is False and not fit.unsaid]
     return [Choice(option, on=False) for option in opposed if option.kind == "box" and option.on]
+
+
+def _leaves_the_rest(judge: Judge, sure: list[Choice], options: Sequence[Option]) -> bool:
+    """False for "cheese only" while another topping is ticked, and for "all but cheese" while one is not."""
+    found = _ONLY.search(judge.asked.text)
+    if not found or any(found[0].strip() in choice.option.label.casefold() for choice in sure):
+        return True
+    chosen = [choice.option for choice in sure if choice.option.kind == "box"]
+    groups = {option.group for option in chosen}
+    rest = [
+        option
+        for option in options
+        if option.kind == "box" and option.group in groups and option not in chosen
+    ]
+    return all(option.on == bool(found["all"]) for option in rest)
 
 
 def _likeliest(judge: Judge) -> list[Fit]:

@@ -15,15 +15,13 @@ class NoModel(BadInput):
 
 
 def fetch(name: str, files: Sequence[str], *, megabytes: int, subfolder: str = "") -> list[Path]:
-    """The path of each file. If the user names a folder, they are in its `subfolder` and nothing is downloaded."""
+    """The path of each file. If the user names a folder, they must be in its `subfolder`."""
     wanted = f"{' and '.join(files)} of {name}"
     if named := os.environ.get(FOLDER_VARIABLE):
         folder = Path(named).expanduser() / subfolder
         paths = [folder / file if (folder / file).is_file() else folder / Path(file).name for file in files]
         if missing := [path.name for path in paths if not path.is_file()]:
-            raise NoModel(
-                f"{folder} holds no {missing[0]}. Put {wanted} there, or unset {FOLDER_VARIABLE} to download them."
-            )
+            raise NoModel(f"{folder} holds no {missing[0]}. Put {wanted} there, or unset {FOLDER_VARIABLE}.")
         return paths
 
     from huggingface_hub import hf_hub_download, try_to_load_from_cache

@@ -72,6 +72,20 @@ class Offer:
         return self.label.tokens == _tokens(self.written)
 
     @cached_property
+    def adds(self) -> bool:
+        """Whether it gives more of something, as against keeping what comes anyway."""
+        says = {*self.label.tokens[:1], *self.group.tokens} & {
+            "add",
+            "extra",
+            "extras",
+            "additional",
+            "additions",
+        }
+        return self.kind == "counter" or (
+            self.kind != "radio" and bool(says or _SURCHARGE.search(self.written))
+        )
+
+    @cached_property
     def is_quantity(self) -> bool:
         """Whether it counts the page's own item, as a counter named "Qty" does."""
         return self.kind == "counter" and self.label.stems <= set(map(stem, _QUANTITY))

@@ -14,7 +14,9 @@ from showonce.meaning.splitting import is_bare, split_requests
 
 _MOST_PARTS = 8
 _MOST_TILED = 8  # tokens
-_PARTING = re.compile(r" (?:(?:, )?(?:and|with|but|plus)|,) | (?=(?:without|minus|no|not) )")
+_PARTING = re.compile(
+    r" (?:(?:, )?(?:and|with|but|plus)|,) | (?=(?:without|minus|no|not) )|(?<=[a-z]{3}) (?=\d+ [a-z]{3})"
+)
 _SWAP = re.compile(r"\b(?:swap(?: out)?|replace|exchange) (.+?) (?:for|with|by) ")
 _INSTEAD = re.compile(r"(?<=\w) (?:instead of|rather than|in place of) ")
 _LEADING_REFUSAL = re.compile(english.REFUSAL)
@@ -34,9 +36,10 @@ class Reader:
     def rulings(self) -> list[Ruling]:
         """A sure ruling for each part of the request, or one that is not sure."""
         asked = self.whole.asked
-        if asked.unsettled - ({"or"} if asked.refuses else set()):
-            return [Ruling(doubt="It has a condition, a question or an open choice.")]
         ruling = self.whole.literal()
+        meant = ruling.fit.name.unsettled if ruling.fit else set()  # the label may be "Soup or salad"
+        if asked.unsettled - meant - ({"or"} if asked.refuses else set()):
+            return [Ruling(doubt="It has a condition, a limit, a question or an open choice.")]
         if ruling.fit or ruling.doubt:
             return [ruling]
         if not self.cell:

@@ -11,7 +11,7 @@ from showonce.meaning import english
 from showonce.meaning.amounts import Amount, read_amount, with_plain_numbers
 
 MORE, LESS = "extra", "light"
-_REFUSES, _REFUSED = "¬", "⌐"
+_REFUSES, _REFUSING_VERB, _REFUSED = "¬", "⊘", "⌐"
 _STOPS = frozenset(",;:?")
 _ENDS_REFUSAL = _STOPS | english.REASONS | {"but", "with", "just", "only", "plus"}
 # In a label, "Keep", "Love" or "Thank" may be the point. These never are.
@@ -19,7 +19,7 @@ _IDLE_IN_LABEL = english.JOINS | english.PLACES | english.ARTICLES | english.IDL
 _SPELT_OUT = {
     r"\bw/o(?:ut)?\b": " without ",
     r"\bw/": " with ",
-    r"&": " and ",
+    r"&|(?<=[a-z])\+(?=[a-z])|(?<=[a-z]{4}) '?n'? (?=[a-z]{3})": " and ",
     r"×": " x ",
     r"^ ?[-−](?= ?[^\W\d])|[❌🚫⛔✗✘👎]": " no ",
     r"\b(?:can'?t|cannot)\b": "can not",
@@ -68,7 +68,7 @@ class Phrase:
 
     @cached_property
     def refuses(self) -> bool:
-        return any(word.refused and not word.built_in for word in self.words)
+        return any(word.refused != word.built_in for word in self.words)
 
     @cached_property
     def negative(self) -> bool:
@@ -108,7 +108,7 @@ def stem(word: str) -> str:
 
 
 def tokens_of(text: str) -> tuple[str, ...]:
-    """Lower-case words, numbers and stops. A letter that is a name, as in "A4" or "Vitamin A", is a capital."""
+    """Lower-case words, numbers and stops. The letter of "A4" or "Vitamin A" stays a capital."""
     text = re.sub(r"(?<=\d)(?=[½¼¾])", " ", text).replace("’", "'").replace("º", "°")
     text = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
     text = re.sub(r"(?<=[a-z] )A\b(?! [a-z])|\b[Aa](?=-?\d)|(?<=\d)[Aa]\b(?!\.m)|\b[Aa]$", "\0", text.strip())
@@ -147,6 +147,8 @@ def read(tokens: Sequence[str], *, label: bool = False) -> Phrase:
 def _marked(text: str) -> str:
     """With one sign for every way to refuse, and one word each for more and less."""
     text = re.sub(rf"\b{english.LESS}\b(?= \w)", LESS, text)
+    text = re.sub(rf"\b{english.REFUSING_VERB}(?!\w)", _REFUSING_VERB, text)
+    text = re.sub(r"(?<=[a-z]) (?:[,:x] 0)$", " , no", text)
     text = re.sub(
         rf"\b{english.REFUSAL}(?!\w)|^(?:zero|0)(?= [a-z]{{3}})(?! degree| percent)", _REFUSES, text
     )
@@ -173,25 +175,40 @@ def _words(tokens: list[str], *, label: bool) -> tuple[list[Word], list[Amount],
     def refuse_backwards() -> bool:
         places = [n for n, word in enumerate(words) if not word.idle]
         own = [n for n in places if n >= clause] or places
-        knot = not own or any(words[n].refused for n in own) or any(words[n].link == "," for n in own[1:])
+        knot = not own or any(words[n].refused != words[n].built_in for n in own)
+        knot = knot or any(words[n].link == "," for n in own[1:])
         for n in own:
-            words[n] = replace(words[n], refused=True)
+            words[n] = replace(words[n], refused=not words[n].built_in)
         return knot
 
     while at < len(tokens):
         token, following = tokens[at], "".join(tokens[at + 1 : at + 2])
         if (found := read_amount(tokens, at)) and not _is_pronoun(tokens, at, found[1]):
-            amount, at = found
+            start, (amount, at) = at, found
             after = next((word for word in tokens[at : at + 2] if word != "of"), "")
             after = stem(after) if after.isalpha() and after not in english.FILLER else ""
+            if tokens[start:at] == ["one"] and last and not after and not amount.unit:
+                amount = replace(amount, form="one")
+            elif (
+                tokens[max(0, start - 1)] in ("a", "an")
+                and token[0].isdigit()
+                and not after
+                and amount.form == "plain"
+            ):
+                amount = replace(amount, form="named")
             amounts.append(replace(amount, before=last, after=after, refused=refusing))
             last, waiting = "", False
             continue
         at += 1
         idle = token in (_IDLE_IN_LABEL if label else english.FILLER)
-        idle = idle or (not label and token in english.CONTAINERS and following == "of")
-        if token == _REFUSES:
-            tangled |= refusing and not waiting
+        idle = idle or (
+            not label
+            and token in english.CONTAINERS
+            and (following == "of" or bool(amounts and not following and not last))
+        )
+        if token in (_REFUSES, _REFUSING_VERB):
+            # "Don't forget" is a yes. "Don't want no" and "can't live without" are left to a person.
+            tangled |= refusing and not (waiting and token == _REFUSING_VERB)
             refusing, waiting, link = not (refusing and waiting), True, link or "not"
         elif token == _REFUSED:
             tangled |= refuse_backwards() or refusing

@@ -20,6 +20,7 @@ _VARIANTS = {
     r"ey$": "ay",
     r"(?<=t)y(?=r)": "i",
     r"gue$": "g",
+    r"mme$": "m",
     r"(.)\1": r"\1",
 }
 
@@ -63,9 +64,10 @@ class Spelling:
         if _is_word(word):
             # "Diner" is "dinner" only after "gala". "Beef" is never "beet".
             company = any(a + other in self._joined or other + a in self._joined for a in beside)
-            return (
-                _variant(word) == _variant(other) and (company or len(word) > 4 or len(word) == len(other))
-            ) and (company or _undoubled(word) != _undoubled(other))
+            doubled = _undoubled(word) == _undoubled(other)
+            if len(other) < 4 and len(word) != len(other):  # "off" is not "of", nor "four" "for"
+                return False
+            return _variant(word) == _variant(other) and (company or not doubled)
         if distance == 1 and len(other) > 3:
             return word[0] == other[0] or word[1::-1] == other[:2] or _sound(word) == _sound(other)
         # Two changed consonants make another word: "prednisolone" is not "prednisone".

@@ -14,22 +14,24 @@ from showonce.values.lists import as_array
 from showonce.values.text import fold, squash
 
 _CUT = re.compile(
-    r"(?P<stop>[\n\r;|•；。]+|[.!?]+(?=\s|$)|(?<=\s)\d{1,2}\)(?=\s))"
+    r"(?P<stop>[\n\r\t;|•；。]+|[.!?]+(?=\s|$)|(?<=\s)\d{1,2}\)(?=\s))"
     r"|(?P<comma>[,，、]|\s[-–—/+]\s|\b(?:but|plus|also|then|as well as)\b(?=[\s,]))"
     r"|(?P<and>(?<!\S)(?:and|&)(?!\S))|(?P<or>(?<!\S)n?or(?!\S))",
     re.IGNORECASE,
 )
 _WHOLE = re.compile(
-    r"\([^()\n]*\)|\[[^\[\]\n]*\]|(?<!\w)\"[^\"\n]*\"|“[^”\n]*”|\d,\d{1,3}(?![\d,]*-)|\b\d{1,2}(?:st|nd|rd|th)?, \d{4}\b"
+    r"\([^()\n]*\)|\[[^\[\]\n]*\]|(?<!\w)\"[^\"\n]*\"|“[^”\n]*”"  # brackets and quotations
     r"|\b(?:dr|mr|mrs|ms|prof|st|mt|approx|e\.g|i\.e|vs|incl)\.|\bno\. ?\d|\b[ap]\.m\.(?= (?-i:[a-z]))"
-    r"|\d [-–] \d|\d ?[ap]m [-–] \d|\bbetween \S+(?: \S+)? and\b|\band a half\b"
-    rf"|\b(?:hundred|thousand) and {NUMBER_WORD}\b|\b(?:anything|everything|nothing|all) but\b|\bplus[ -](?:size|one)",
+    r"|\d,\d|\b\d{1,2}(?:st|nd|rd|th)?, \d{4}\b|\d(?: ?[ap]m)? [-–] \d|\bbetween \S+(?: \S+)? and\b"
+    rf"|\band a half\b|\b(?:hundred|thousand) and {NUMBER_WORD}\b"
+    r"|\b(?:anything|everything|nothing|all) but\b|\bplus[ -](?:size|one)",
     re.IGNORECASE,
 )
 _BULLET = re.compile(r"^[ \t]*(?:[-–*·]|\(?\d{1,2}[.)])[ \t]+", re.MULTILINE)
 _NOTHING = re.compile(
     r"(?:n/?a|n\.a|nil|null|nope|none|nothing|no|not applicable|nothing (?:special|extra|to add)|all good"
-    r"|no(?:ne)? (?:special |other |further )?(?:requests?|requirements?|notes?|comments?|changes?|instructions?))"
+    r"|no(?:ne)? (?:special |other |further )?"
+    r"(?:requests?|requirements?|notes?|comments?|changes?|instructions?))"
 )
 _PLEASANTRY = re.compile(rf"\b{english.PLEASANTRY}(?!\w)")
 _REFUSAL = re.compile(
@@ -155,8 +157,9 @@ def _list_after(head: str, parts: list[Part], gists: list[str], at: int) -> tupl
             if not re.fullmatch(r"[a-z]?\d+[a-z]?", gists[last + 1]) or "x" in gists[last + 1]:
                 break
             last += 1
-        if last > at:
+        if last > at and (numbered[1].endswith("s") or parts[last].link == "and"):
             return numbered[1], last
+        last = at
     refusal = _REFUSAL.match(head)
     if not refusal or not _gist(head[refusal.end() :]):
         return "", at
@@ -178,7 +181,7 @@ def is_bare(text: str) -> bool:
     """Whether this is a short name with no verb, number or refusal of its own, such as "the pickles"."""
     gist = re.sub(r"^(?:the|any) ", "", _gist(text))
     words = gist.split()
-    own = _OWN_START.match(gist) or _REFUSAL.match(gist) or re.search(r"\bfree\b", gist)
+    own = _OWN_START.match(gist) or _REFUSAL.match(gist) or re.search(r"\b(?:free|is|are)\b", gist)
     return 0 < len(words) <= 3 and words[0].split("'")[0] not in english.FILLER and not own
 
 
