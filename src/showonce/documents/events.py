@@ -14,9 +14,11 @@ from showonce.errors import Ask, BadInput, Question, nobody
 from showonce.values.durations import format_duration
 
 if TYPE_CHECKING:
-    from icalendar import Calendar, Component
+    from icalendar import Component
 
 MOST_EVENTS = 100_000
+LOCAL = "local"
+"""As a time zone: that of this computer."""
 _ALWAYS = ["Title", "Date", "Start time", "End date", "End time", "Start", "End", "Duration"]
 _TEXTS = {
     "Location": "LOCATION",
@@ -94,7 +96,9 @@ class Events:
 
     def _check(self, event: "Component") -> None:
         title = _text(event.get("SUMMARY"))
-        broken = [name for name, _ in event.errors if name in _NEEDED] + ["DTSTART"] * ("DTSTART" not in event)
+        broken = [name for name, _ in event.errors if name in _NEEDED] + ["DTSTART"] * (
+            "DTSTART" not in event
+        )
         if broken:
             raise BadInput(
                 f'{self.name}: the event "{title}" has no valid {broken[0]}. Correct it, and export again.'
@@ -122,18 +126,40 @@ class Events:
                     return _text(event.get("SUMMARY"))
         return None
 
+    def drop(self, earlier: "Events") -> None:
+        """Keep only the events that are not in an earlier state of this calendar."""
+
+        def key(event: "Component") -> str:
+            return _text(event.get("UID")) or f"{_text(event.get('SUMMARY'))} {_one(event, 'DTSTART').dt}"
+
+        known = set(map(key, earlier.events))
+        self.events = [event for event in self.events if key(event) not in known]
+
+    def repeats(self) -> bool:
+        return any(key in event for event in self.events for key in _REPEATS)
+
+    def clock(self) -> tuple[str | None, bool]:
+        """The zone that the last event with a time names, and whether it is stored in UTC instead."""
+        for start in (_one(event, "DTSTART") for event in reversed(self.events)):
+            if isinstance(start.dt, datetime):
+                zone = start.params.get("TZID")
+                return (str(zone), False) if zone else (None, start.dt.tzinfo is not None)
+        return next(iter(self.zones()), None), False
+
     def latest(self) -> date:
         starts = (_one(event, "DTSTART").dt for event in self.events)
         return max([date.today(), *(date(one.year, one.month, one.day) for one in starts)])
 
     def _occurrences(self, span: Span) -> Iterator[tuple["Component", str]]:
-        """Each with what tells it from the others of its series. Only series go through the slow expansion."""
+        """Each with what tells it from the rest of its series. Only series need the slow expansion."""
         import recurring_ical_events
         from icalendar import Calendar
 
         repeating = {_text(one.get("UID")) for one in self.events if any(key in one for key in _REPEATS)}
         series, single = Calendar(), {}
-        series.update({key: self._calendars[0][key] for key in ["X-WR-TIMEZONE"] if key in self._calendars[0]})
+        series.update(
+            {key: self._calendars[0][key] for key in ["X-WR-TIMEZONE"] if key in self._calendars[0]}
+        )
         for event in self.events:
             uid = _text(event.get("UID"))
             if any(key in event for key in _REPEATS) or (uid and uid in repeating):
@@ -160,8 +186,8 @@ class Events:
     def rows(self, span: Span, expected: Collection[str] = ()) -> Sheet:
         """In order of time. Cancelled events are left out, and there may be none."""
         name = span.time_zone or next(iter(self.zones()), None)
-        zone = zone_named(name) if name else None
-        if name and zone is None:
+        zone = zone_named(name) if name and name != LOCAL else None
+        if name not in (None, LOCAL) and zone is None:
             raise BadInput(f'"{name}" is not a time zone. Name one like Europe/London.')
         try:
             found = list(islice(self._occurrences(span), MOST_EVENTS + 1))
@@ -205,7 +231,9 @@ def _row(event: "Component", which: str, zone: tzinfo | None) -> tuple[str, ...]
         start, end = (one.astimezone(zone) if one.tzinfo else one for one in (start, end))
         aware = start.tzinfo and end.tzinfo
         # Python subtracts two times of one zone by the wall clock, which is wrong when the clocks change.
-        elapsed = end.astimezone(UTC) - start if aware else end.replace(tzinfo=None) - start.replace(tzinfo=None)
+        elapsed = (
+            end.astimezone(UTC) - start if aware else end.replace(tzinfo=None) - start.replace(tzinfo=None)
+        )
         clocks = [one.strftime("%H:%M:%S" if one.second else "%H:%M") for one in (start, end)]
         days = [start.date(), end.date()]
     else:

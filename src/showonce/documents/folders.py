@@ -69,7 +69,7 @@ def _checked(path: str) -> str:
 
 
 def read_files(source: Path) -> Sheet:
-    """A row for each file that lies directly in the folder, by name; or for this one file. There may be none."""
+    """A row for each file directly in the folder, by name, if it has any; or for this one file."""
     source = source.resolve()
     try:
         if source.is_dir():
@@ -84,7 +84,9 @@ def read_files(source: Path) -> Sheet:
     except FileNotFoundError as error:
         raise BadInput(f"There is no file or folder {error.filename}. Check the name.") from error
     except OSError as error:
-        raise BadInput(f"{error.filename} cannot be read ({error.strerror}). Check its permissions.") from error
+        raise BadInput(
+            f"{error.filename} cannot be read ({error.strerror}). Check its permissions."
+        ) from error
     return Sheet(list(COLUMNS), rows, range(1, len(rows) + 1), source, kind="folder")
 
 

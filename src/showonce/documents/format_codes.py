@@ -41,15 +41,21 @@ _SYSTEM_DATE = re.compile(r"\[\$-(?:F800|x-sysdate)\]", re.IGNORECASE)
 _TOKEN = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]|general|am/pm|a/p|e[-+]|y+|m+|d+|h+|s+|.', re.IGNORECASE)
 
 
-@lru_cache(maxsize=1024)
-def compile_format(code: str, *, from_1904: bool) -> Show:
-    """Take a code such as "#,##0.00" or "dd/mm/yyyy" apart once, for all the cells that use it."""
+def sections_of(code: str) -> list[list[str]]:
+    """The tokens for positive numbers, then those for any other kinds of value."""
     sections: list[list[str]] = [[]]
     for token in _TOKEN.findall(_ISO if _SYSTEM_DATE.match(code) else code or "General"):
         if token == ";":
             sections.append([])
         else:
             sections[-1].append(_simplify(token))
+    return sections
+
+
+@lru_cache(maxsize=1024)
+def compile_format(code: str, *, from_1904: bool) -> Show:
+    """Take a code such as "#,##0.00" or "dd/mm/yyyy" apart once, for all the cells that use it."""
+    sections = sections_of(code)
     if is_date_format(sections[0]):
         date = DateFormat(sections[0], from_1904=from_1904)
         # Rows share their dates far more often than their amounts.

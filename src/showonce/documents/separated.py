@@ -17,16 +17,16 @@ _SEPARATORS = "\t;|,"
 _NO_SEPARATOR = "\0"
 # Having to call the first row a title counts against a separator, but less than a row that does not fit.
 _TITLE_COST = 0.5
-_DECLARED_SEPARATOR = re.compile(r'"?sep=([^"\n])"?[,;\t ]*\n', re.IGNORECASE)
+DECLARED_SEPARATOR = re.compile(r'"?sep=([^"\n])"?[,;\t ]*\n', re.IGNORECASE)
 _LINE = re.compile(r".*\n|.+")
 
 
 def read_separated(text: str, name: str, expected: Collection[str]) -> Grid:
     """Rows are numbered as a spreadsheet shows them: a cell with line breaks is still one row."""
-    if declared := _DECLARED_SEPARATOR.match(text):
+    if declared := DECLARED_SEPARATOR.match(text):
         text, separator = text[declared.end() :], declared[1]
     else:
-        separator = _choose_separator(text, expected)
+        separator = choose_separator(text, expected)
     grid = Grid(name, layout="separated")
     guarded = re.search(r"""'\s*[-=+@]|=\"""", text) is not None
     line = 0
@@ -56,7 +56,7 @@ def _explain(error: csv.Error) -> str:
     )
 
 
-def _choose_separator(text: str, expected: Collection[str]) -> str:
+def choose_separator(text: str, expected: Collection[str]) -> str:
     return max((*_SEPARATORS, _NO_SEPARATOR), key=lambda separator: _fit(text, separator, expected))
 
 

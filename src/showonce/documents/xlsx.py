@@ -32,14 +32,14 @@ class _Book:
 
 
 def read_xlsx(archive: ZipFile, name: str, wanted: Wanted) -> list[Grid]:
-    main = next(path for _, kind, path in _relations(archive, "") if kind == "officeDocument")
-    relations = list(_relations(archive, main))
+    main = next(path for _, kind, path in relations_of(archive, "") if kind == "officeDocument")
+    relations = list(relations_of(archive, main))
     parts = {kind: path for _, kind, path in relations}
     worksheets = {key: path for key, kind, path in relations if kind == "worksheet"}
     workbook = fromstring(archive.read(main))
     from_1904 = any(item.get("date1904") in _TRUE for item in workbook.iterfind("{*}workbookPr"))
     book = _Book(
-        strings=list(_shared_strings(archive, parts["sharedStrings"])) if "sharedStrings" in parts else [],
+        strings=list(shared_strings(archive, parts["sharedStrings"])) if "sharedStrings" in parts else [],
         formats=_formats(fromstring(archive.read(parts["styles"])), from_1904) if "styles" in parts else {},
         plain=compile_format("General", from_1904=from_1904),
         epoch=datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30),
@@ -55,7 +55,7 @@ def read_xlsx(archive: ZipFile, name: str, wanted: Wanted) -> list[Grid]:
     return grids
 
 
-def _relations(archive: ZipFile, part: str) -> Iterator[tuple[str, str, str]]:
+def relations_of(archive: ZipFile, part: str) -> Iterator[tuple[str, str, str]]:
     """The id, kind and path of each part that this one refers to."""
     folder, file = posixpath.split(part)
     for relation in fromstring(archive.read(posixpath.join(folder, "_rels", f"{file}.rels"))):
@@ -72,22 +72,22 @@ def _formats(styles: Element, from_1904: bool) -> dict[str | None, Show]:
     }
 
 
-def _shared_strings(archive: ZipFile, path: str) -> Iterator[str]:
+def shared_strings(archive: ZipFile, path: str) -> Iterator[str]:
     with archive.open(path) as file:
         for element in finished_elements(file, whole=("}si",)):
             if element.tag.endswith("}si"):
-                yield _rich_text(element)
+                yield rich_text(element)
 
 
-def _rich_text(element: Element) -> str:
+def rich_text(element: Element) -> str:
     """The text of every run, without the pronunciation that Japanese cells carry beside it."""
     if len(element) == 1 and element[0].tag.endswith("}t"):
-        return _unescape(element[0].text or "")
+        return unescape(element[0].text or "")
     runs = [*element.iterfind("{*}t"), *element.iterfind("{*}r/{*}t")]
-    return _unescape("".join(run.text or "" for run in runs))
+    return unescape("".join(run.text or "" for run in runs))
 
 
-def _unescape(text: str) -> str:
+def unescape(text: str) -> str:
     if "_x" not in text:
         return text
     units = _ESCAPE.sub(lambda match: chr(int(match[1], 16)), text)
@@ -105,7 +105,7 @@ def _read_worksheet(archive: ZipFile, path: str, book: _Book, grid: Grid) -> Non
                     grid.hidden.add(line)
                 grid.add(line, _read_row(element, line, book, grid))
             elif tag.endswith("}mergeCell") and (corners := _RANGE.fullmatch(element.get("ref", ""))):
-                grid.merges.append((_column(corners[1]), int(corners[2]), int(corners[3])))
+                grid.merges.append((column_number(corners[1]), int(corners[2]), int(corners[3])))
 
 
 def _read_row(row: Element, line: int, book: _Book, grid: Grid) -> list[str]:
@@ -115,10 +115,10 @@ def _read_row(row: Element, line: int, book: _Book, grid: Grid) -> list[str]:
     column = -1
     for cell in row:
         reference = cell.get("r")
-        column = _column(reference.rstrip(_DIGITS)) if reference else column + 1
+        column = column_number(reference.rstrip(_DIGITS)) if reference else column + 1
         kind, raw = cell.get("t", "n"), cell.findtext(value_tag)
         if kind == "inlineStr" and (inline := cell.find(inline_tag)) is not None:
-            text = grid.note_text(line, column, _rich_text(inline))
+            text = grid.note_text(line, column, rich_text(inline))
         elif not raw:
             if not (kind == "str" and raw == "") and cell.find(formula_tag) is not None:
                 grid.note_uncomputed(line, column)
@@ -146,11 +146,11 @@ def _rare_cell(cell: Element, raw: str, book: _Book, grid: Grid, place: tuple[in
     if cell.get("t") == "d" and show is not book.plain and "-" in raw:
         moment = datetime.fromisoformat(raw).replace(tzinfo=None)
         return show(grid, *place, (moment - book.epoch) / timedelta(days=1))
-    return grid.note_text(*place, _unescape(raw))
+    return grid.note_text(*place, unescape(raw))
 
 
 @lru_cache(maxsize=1024)
-def _column(letters: str) -> int:
+def column_number(letters: str) -> int:
     if not re.fullmatch(r"[A-Z]{1,3}", letters):
         raise ValueError(f"{letters} is not a column")
     return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters))) - 1

@@ -25,7 +25,9 @@ def _since(name: str, text: str, other: str, inputs: "Inputs") -> str:
     start, end = parse_date(earlier, inputs.dates.get(other)), parse_date(text, inputs.dates.get(name))
     length = end - start if start and end else between_times(earlier, text)
     if length is None or length < timedelta():
-        raise Failed(f'From {other} ("{earlier}") to {name} ("{text}") is no length of time. Correct the cells.')
+        raise Failed(
+            f'From {other} ("{earlier}") to {name} ("{text}") is no length of time. Correct the cells.'
+        )
     return format_duration(length, "h:mm:ss" if length.seconds % 60 else "h:mm")
 
 

@@ -6,7 +6,7 @@ from showonce.values.durations import is_duration_pattern
 
 _RANGE = r"(?P<first>-?[1-9]\d*)(?:\.\.(?P<last>-?[1-9]\d*))?"
 ARGUMENTS = {
-    "part": re.compile(rf"(?P<range>{_RANGE}) by '(?P<separator>.+)'"),
+    "part": re.compile(rf"(?P<range>{_RANGE}) by '(?P<separator>.+)'", re.DOTALL),
     "letters": re.compile(rf"(?P<range>{_RANGE})"),
     "replace": re.compile(r"'(?P<old>.+?)' by '(?P<new>.*)'"),
     "since": re.compile(r".+"),

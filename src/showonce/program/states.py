@@ -23,7 +23,11 @@ class Cell(Part):
     format: str | None = None
     formula: str | None = Field(default=None, pattern=r"^=.")
     """As it stands in the row `Into.row`."""
+    column: str | None = Field(default=None, pattern=r"^[A-Z]{1,3}$")
+    """Where the formula stood."""
     array: bool = False
+    counts: bool = False
+    """Each new row has the next number."""
 
 
 class Into(Part):
@@ -57,4 +61,5 @@ class Into(Part):
         where = f'the worksheet "{self.worksheet}" of the workbook' if self.worksheet else "the sheet"
         formulas = [f"{name} {cell.formula}" for name, cell in self.cells.items() if cell.formula]
         copied = f" Copy the formulas of row {self.row}: {'; '.join(formulas)}." if formulas else ""
+        copied += "".join(f" Count on in {name}." for name, cell in self.cells.items() if cell.counts)
         return f"Add a row to {where} given with --into.{copied}"

@@ -1,0 +1,276 @@
+"""Tatlin: from new rows or events, and the records that they were copied from, to `fill` steps."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from rapidfuzz import fuzz
+
+from showonce.engine.changes import CellInputs
+from showonce.errors import Ask, BadInput
+from showonce.learn import explanations as ex
+from showonce.learn.believing import believe
+from showonce.learn.explanations import Explanation
+from showonce.learn.moves import Move
+from showonce.learn.states.choosing import Chooser, lightest
+from showonce.learn.states.names import kin_of
+from showonce.learn.states.records import Index
+from showonce.learn.states.ways import Record, Source, Way, is_moment
+from showonce.learn.table import name_likeness
+from showonce.program.model import Columns
+from showonce.program.steps import Fill
+from showonce.program.template import CASES, Filter, Slot, literal, parse, slots
+from showonce.trace.states import Added, Shown
+from showonce.values.dates import date_readings, format_date
+from showonce.values.numbers import number_readings
+from showonce.values.text import fold
+
+# What a calendar or a folder says about each record, and a new cell equals only by chance.
+_INCIDENTAL = {"All day", "Size", "Id", "Status"}
+_NAMED_ALIKE = 0.4
+_DATE_LETTERS = {"day": "[dE]", "weekday": "E", "month": "M", "year": "y"}
+_WAY_OUT = "Show a second example, or pass --heed COLUMN or --ignore COLUMN."
+
+
+@dataclass(frozen=True)
+class Advice:
+    """Each holds "case", "format" or the names of columns, all folded."""
+
+    heed: Collection[str] = ()
+    ignore: Collection[str] = ()
+
+
+@dataclass
+class Match:
+    index: int
+    record: Record
+    ways: dict[str, list[Way]]
+    score: float
+    certain: bool = True
+    """No other record explains the example as well."""
+
+
+@dataclass
+class Learned:
+    steps: list[Fill]
+    columns: Columns
+    matches: list[Match]
+    notes: list[str]
+
+
+@dataclass
+class RowLearner:
+    source: Source
+    advice: Advice
+    ask: Ask
+    own_ids: bool
+    earlier: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By field, what the target held before."""
+
+    def _is_named(self, name: str, column: str) -> bool:
+        return column in kin_of(name, [column]) or name_likeness(column, name) >= _NAMED_ALIKE
+
+    def _ways(self, name: str, shown: Shown, record: Record) -> list[Way]:
+        def may_explain(column: str) -> bool:
+            incidental = self.own_ids and column in _INCIDENTAL and len(shown.text) < 8
+            return fold(column) not in self.advice.ignore and (not incidental or self._is_named(name, column))
+
+        ways = [way for text in shown.spellings if text for way in record.ways(text)]
+        if shown.type != "text":
+            # A typed value is one value, though a date and a time may be two cells.
+            ways = [
+                way
+                for way in ways
+                if len(slots(way.template)) <= 2 and (not way.fixed or shown.type == "duration")
+            ]
+        return [way for way in ways if all(map(may_explain, way.explanation.columns))]
+
+    def match(self, added: Added, index: Index) -> Match | None:
+        table, matches = self.source.table, []
+        for at in index.candidates(added):
+            record = Record(table.row(at), self.source)
+            ways = {name: self._ways(name, shown, record) for name, shown in added.items()}
+            score = 0.0
+            for name, among in ways.items():
+                if from_cells := [way for way in among if way.explanation.columns]:
+                    best, length = from_cells[0], sum(map(str.isalnum, added[name].text))
+                    score += min(length, 8) * max(0, 1 - best.fixed / (length or 1)) / (1 + best.weight / 50)
+            matches.append(Match(at, record, ways, score))
+        matches.sort(key=lambda match: -match.score)
+        if not matches or matches[0].score < 2.5:
+            return None
+        return replace(matches[0], certain=len(matches) == 1 or matches[1].score < matches[0].score)
+
+    def _by_name(self, name: str, matches: Sequence[Match]) -> list[Way]:
+        """A cell that was left empty, under a name like that of a column that was empty too."""
+        table = self.source.table
+        empty = [
+            column
+            for column in table.columns
+            if not any(match.record.cells[column] for match in matches)
+            and fold(column) not in self.advice.ignore
+        ]
+        named = [column for column in empty if name_likeness(column, name) == 1] or kin_of(name, empty)
+        return [Way(Explanation(str(Slot(column)), ex.WHOLE, (column,)), 0) for column in named[:1]]
+
+    def _unexplained(self, name: str, shown: Sequence[Shown], matches: Sequence[Match]) -> Way:
+        """A code, the cell whatever its case, or a constant; but never a constant that is plainly data."""
+        table, texts = self.source.table, [one.text for one in shown]
+        columns = [column for column in table.columns if fold(column) not in self.advice.ignore]
+        cells = {column: [match.record.cells[column] for match in matches] for column in columns}
+        for column in columns if "case" not in self.advice.heed else ():
+            if list(map(fold, cells[column])) == list(map(fold, texts)):
+                return Way(Explanation(str(Slot(column)), ex.PART, (column,)), 0)
+        same = len(set(texts)) == 1
+        kinds = [c for c in table.kinds() if c in columns and all(cells[c]) and not is_moment(cells[c][0])]
+        kinds = [
+            c
+            for c in kinds
+            if table.variety(c) < 1 and len(set(zip(cells[c], texts, strict=True))) == len(set(cells[c]))
+        ]
+        coded = [column for column in kinds if self._is_named(name, column)] or ([] if same else kinds)
+        if len(coded) == 1 and not any(map(is_moment, texts)):
+            codes = dict(zip(cells[coded[0]], texts, strict=True))
+            return Way(Explanation(str(Slot(coded[0])), ex.UNKNOWN_CODE, (coded[0],), codes=codes), 0)
+        near = [
+            column
+            for column in columns
+            if (cell := cells[column][0])
+            and (
+                name_likeness(column, name) == 1
+                or (column == "Title" and self._is_named(name, column))
+                or (len(cell) > 3 and fuzz.ratio(fold(cell), fold(texts[0])) >= 75)
+            )
+        ]
+        # A source without times cannot be expected to explain one: the user always enters the same.
+        moments = [cell for found in cells.values() for cell in found if is_moment(cell)]
+        is_clock = shown[0].type != "duration" and is_moment(texts[0])
+        is_data = date_readings(texts[0]) or (is_clock and any(":" in cell for cell in moments))
+        if same and not near and not is_data and not texts[0].startswith("="):
+            return Way(Explanation(literal(texts[0]), ex.CONSTANT), 0)
+        quoted = ", ".join(f'"{text}"' for text in texts)
+        hint = f' Its {near[0]} is "{cells[near[0]][0]}".' if near else ""
+        raise BadInput(
+            f"Nothing in the copied record explains {quoted} in {name}.{hint} Correct the example, "
+            f"{'give the --time-zone that it was copied in, ' * (self.source.of_events and ':' in texts[0])}"
+            f'or leave that out with --ignore "{name}".'
+        )
+
+    def _plausible(self, name: str, shown: Sequence[Shown], ways: list[Way]) -> list[Way]:
+        """Without what advice, the header or the target's earlier rows speak against."""
+        earlier = [text for text in self.earlier.get(name, ()) if text][-50:]
+        if len(earlier) > 2 and {*earlier, *(one.text for one in shown)} == {shown[0].text}:
+            ways = [way for way in ways if way.explanation.cost < ex.PART]
+
+        def patterns(way: Way) -> list[str]:
+            return [
+                how.argument for slot in slots(way.template) for how in slot.filters if how.kind == "date"
+            ]
+
+        def writes_earlier(way: Way) -> bool:
+            return len(parse(way.template)) > 1 or all(
+                any(format_date(moment, pattern) == text for moment in readings.values())
+                for pattern in patterns(way)
+                for text in earlier
+                if (readings := date_readings(text))
+            )
+
+        letters = _DATE_LETTERS.get(fold(name), "")
+        for fits in (
+            lambda way: all(fold(column) in self.advice.heed for column in way.explanation.columns or ["?"]),
+            lambda way: all(re.search(letters, pattern) for pattern in patterns(way)),
+            writes_earlier,
+        ):
+            least = min((way.fixed for way in ways), default=0)
+            ways = (
+                [way for way in ways if fits(way)]
+                if any(fits(w) and w.fixed == least for w in ways)
+                else ways
+            )
+        return ways
+
+    def _advised(self, template: str, shown: Shown) -> str:
+        """Without the filters that advice waives, and with those that a typed cell needs."""
+        waived = {*(CASES if "case" in self.advice.ignore else ())}
+        waived |= {"date", "number"} if "format" in self.advice.ignore and shown.type == "text" else set()
+        parts = [
+            part
+            if isinstance(part, str)
+            else part._replace(filters=tuple(f for f in part.filters if f.kind not in waived))
+            for part in parse(template)
+        ]
+        if len(parts) == 1 and isinstance(slot := parts[0], Slot) and not slot.filters and not self.own_ids:
+            # The filter is what has a later sheet's date order or decimal mark settled.
+            cells = self.source.table.cells.get(slot.name, [])
+            if shown.type == "date" and len(shown.text) == len("2024-03-05") and ":" not in "".join(cells):
+                return str(Slot(slot.name, (Filter("date", "yyyy-MM-dd"),)))
+            if shown.type == "number" and all(
+                number_readings(c) and not re.match(r"0\d|.*%", c) for c in cells
+            ):
+                return str(Slot(slot.name, (Filter("number", "1234.5"),)))
+        return "".join(literal(part) if isinstance(part, str) else str(part) for part in parts)
+
+    def _may_be_chance(self, name: str, text: str, way: Way) -> bool:
+        short = len(text) == 1 or (len(text) == 2 and way.explanation.cost >= ex.PART)
+        vouched = any(self._is_named(name, c) or fold(c) in self.advice.heed for c in way.explanation.columns)
+        return short and not vouched
+
+    def fitting(self, examples: Sequence[Added], matches: Sequence[Match], name: str) -> list[Way]:
+        chooser = Chooser(self.source, CellInputs, [match.record.cells for match in matches])
+        offered = (way for match in matches for way in match.ways[name])
+        return chooser.fitting(offered, [added[name].spellings for added in examples])
+
+    def only_counts(self, examples: Sequence[Added], matches: Sequence[Match], name: str) -> bool:
+        """For a number that follows the one above it: whether the record has it only by chance, if at all."""
+        ways = [way for way in self.fitting(examples, matches, name) if not way.fixed]
+        return all(self._may_be_chance(name, examples[0][name].text, way) for way in ways)
+
+    def learn(self, examples: Sequence[Added], matches: Sequence[Match]) -> Learned:
+        table = self.source.table
+        chooser = Chooser(self.source, CellInputs, [match.record.cells for match in matches], self.ask)
+        offers: dict[Move, list[Way]] = {}
+        for name in (
+            name for name in examples[0] if fold(name) not in self.advice.ignore or name in table.columns
+        ):
+            shown = [added[name] for added in examples]
+            if not any(one.text for one in shown):
+                ways = self._by_name(name, matches)
+            else:
+                ways = self._plausible(name, shown, self.fitting(examples, matches, name))
+                ways = [way for way in ways if way.fixed == min(other.fixed for other in ways)]
+                ignored = fold(name) in self.advice.ignore
+                ways = ways or ([] if ignored else [self._unexplained(name, shown, matches)])
+            if ways:
+                names = [name, *kin_of(name, table.columns)]
+                offers[Move("fill", [], values=[max((one.text for one in shown), key=len)], names=names)] = (
+                    ways
+                )
+        believed = believe({move: [way.explanation for way in ways] for move, ways in offers.items()})
+        steps = []
+        for move, ways in offers.items():
+            name, shown = move.names[0], [added[move.names[0]] for added in examples]
+            best = lightest([way for way in ways if way.explanation in believed[move]])
+            if len({one.text for one in shown}) == 1 and self._may_be_chance(name, move.value, best[0]):
+                best.append(Way(Explanation(literal(move.value), ex.CONSTANT), 0))
+            best = self._second_of_a_pair(name, best, ways, steps)
+            typed = next((one for one in shown if one.text), shown[0])
+            best = [
+                w._replace(explanation=replace(w.explanation, template=self._advised(w.template, typed)))
+                for w in best
+            ]
+            value, *rivals = chooser.settle(name, best, way_out=_WAY_OUT)
+            codes = best[0].explanation.codes
+            steps.append(Fill(fill=literal(name), value=value, rivals=rivals, codes=codes and dict(codes)))
+            if not slots(value):
+                chooser.notes.append(f'{name} is always "{move.value}": nothing in the record explains it.')
+        return Learned(steps, chooser.columns(table.columns), list(matches), chooser.notes)
+
+    def _second_of_a_pair(self, name: str, best: list[Way], ways: list[Way], steps: list[Fill]) -> list[Way]:
+        """Of two columns that both show an event's day, the second may be for its last day."""
+        taken = any(step.value == best[0].template for step in steps)
+        if not (self.source.of_events and taken) or any(
+            self._is_named(name, c) for c in best[0].explanation.columns
+        ):
+            return best
+        end = best[0].template.replace("{Date", "{End date")
+        return [way for way in ways if way.template == end] or best
