@@ -38,6 +38,7 @@ async def run(
     workers: int = 1,
     timeout_s: float = DEFAULT_TIMEOUT_S,
     *,
+    into: str | Path | None = None,
     values: Mapping[str, str] | None = None,
     out: str | Path | None = None,
     limit: int | None = None,
@@ -73,6 +74,11 @@ async def run(
         batch=batch,
         only_new=only_new,
     )
+    if into is not None or definition.into:
+        from showonce.api.transferring import run_into
+
+        conventions = dates, decimal
+        return run_into(program, rows, into, settings, observer, values or {}, conventions, out, keep_records)
     if page is None and definition.start is None:
         raise BadInput(
             "The program was taught on a page that was given to it. "

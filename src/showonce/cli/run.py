@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from showonce.cli.interrupts import NOT_ALL_DONE, leave_on_interrupt
-from showonce.cli.options import FILE, Command, pairs, program_argument, sheet_options
+from showonce.cli.options import FILE, READING, Command, pairs, program_argument, sheet_options
 from showonce.cli.summary import preview, summarise
 
 _DATE_ORDERS = click.Choice(["day-first", "month-first"])
@@ -25,6 +25,7 @@ def _flag(*names: str, help: str) -> Callable[[Command], Command]:
 @click.command()
 @program_argument
 @sheet_options
+@_value("--into", metavar="TARGET", type=FILE, help="The sheet, calendar or folder, for a job on files.")
 @_value("--set", "values", metavar="NAME=VALUE", multiple=True, callback=pairs, help="A cell for every row.")
 @_value("-o", "--output", "out", metavar="FILE", type=FILE, help="Results, as .csv, .xlsx, .json or .jsonl.")
 @_value("--workers", metavar="N", default=1, help="Work on this many rows at once.")
@@ -51,6 +52,7 @@ def run(
     import time
 
     import showonce
+    from showonce.api.sources import rows_for
     from showonce.cli.progress import TerminalObserver
 
     if again and go_on:
@@ -61,16 +63,14 @@ def run(
     logging.getLogger("asyncio").addFilter(lambda record: "from the driver" not in record.getMessage())
     started = time.monotonic()
     loaded = showonce.load(program)
-    reading = {name: options.pop(name) for name in ("sheet", "hidden_rows", "totals_row")}
+    reading = {name: options.pop(name) for name in READING}
     previews = options["out"] is None and bool(loaded.definition.picks())
     options |= {
         "batch": "again" if again else "continue" if go_on else "auto",
         "dates": dates and dates.replace("-", " "),
     }
     with TerminalObserver().showing() as observer:
-        sheet = rows and showonce.read_rows(
-            rows, expected=loaded.definition.needed_columns(), ask=observer.ask, **reading
-        )
+        sheet = rows and rows_for(loaded.definition, rows, ask=observer.ask, **reading)
         result = asyncio.run(showonce.run(loaded, sheet, keep_records=previews, observer=observer, **options))
     preview(result)
     summarise(

@@ -48,6 +48,8 @@ def _headline(result: "Result", *, has_rows: bool) -> str:
 def summarise(result: "Result", *, program: Path, has_rows: bool, dry_run: bool, seconds: float) -> None:
     counts, problems = result.counts, result.problems[:_MOST_PROBLEMS]
     troubled = counts["failed"] + counts["parked"] + counts["uncertain"]
+    if result.changes:
+        say("\n".join(result.changes))
     for problem in problems:
         say(problem.replace(" Screenshot: ", "\n    Screenshot: "))
     if troubled > _MOST_PROBLEMS:

@@ -12,6 +12,7 @@ from showonce.errors import Ask, BadInput, Question, nobody
 from showonce.runner.batching import repeating
 from showonce.runner.batching.history import Batch, load, stored
 from showonce.runner.batching.matching import Match, Matcher
+from showonce.runner.batching.own_ids import by_own_id, for_same_target, has_own_ids
 from showonce.runner.batching.registering import known_rows, quote, register
 from showonce.runner.batching.sheet import Canonical, Sheet, picker
 from showonce.runner.ledger import Ledger
@@ -53,9 +54,16 @@ def record_taught(
     """
     sheet, database = Sheet(columns, rows, lines, used, canonical), ledger.database
     with database.durably(), database.transaction():
-        matcher = Matcher(database, sheet, [batch for batch in load(database, sheet) if not batch.repeatable])
-        match = _afresh(sheet) if matcher.doubts else matcher.without_doubts()
-        ids = register(database, sheet, match, run=ledger.liveness.run, checked=not matcher.doubts)
+        history = [batch for batch in for_same_target(load(database, sheet), sheet) if not batch.repeatable]
+        if has_own_ids(sheet):
+            match, checked = by_own_id(sheet, history), True
+        else:
+            matcher = Matcher(database, sheet, history)
+            match, checked = (
+                _afresh(sheet) if matcher.doubts else matcher.without_doubts(),
+                not matcher.doubts,
+            )
+        ids = register(database, sheet, match, run=ledger.liveness.run, checked=checked)
         for index, state in shown.items():
             change = update(entries).where(entries.c.id == ids[index], entries.c.state != "done")
             if state in ("done", "uncertain"):
@@ -95,13 +103,15 @@ def plan(
         # Reading and writing in one transaction puts two runs of one sheet into the same batch.
         with nullcontext() if dry_run else database.durably(), database.transaction(write=not dry_run):
             others = set() if dry_run else ledger.liveness.alive() - {ledger.liveness.run}
-            history = load(database, sheet)
+            history = for_same_target(load(database, sheet), sheet)
             if mode == "again":
                 match: Match | None = _again(
                     sheet, [b for b in history if b.repeatable == repeatable], others
                 )
             elif repeatable:
                 match = repeating.resume_or_restart(sheet, history)
+            elif has_own_ids(sheet):
+                match = by_own_id(sheet, history)
             else:
                 matcher = Matcher(database, sheet, [batch for batch in history if not batch.repeatable])
                 doubts = tuple(batch.id for batch in matcher.doubts)
@@ -137,7 +147,7 @@ def _plan(match: Match, ids: Sequence[int]) -> Plan:
 
 
 def _afresh(sheet: Sheet, history: Sequence[Batch] = ()) -> Match:
-    return Match([None] * len(sheet.rows), redone=[batch for batch in history if batch.whole])
+    return Match([None] * len(sheet.rows), redone=[b for b in history if b.whole or has_own_ids(sheet)])
 
 
 def _again(sheet: Sheet, history: Sequence[Batch], other_runs: Collection[str]) -> Match:

@@ -11,6 +11,7 @@ from showonce.documents.sheet import Sheet
 from showonce.engine.stops import Failed
 from showonce.errors import Ask, BadInput
 from showonce.program.model import Program
+from showonce.runner.batching.own_ids import OWN_ID
 from showonce.runner.conventions import DATE_ORDER, DECIMAL_MARK
 from showonce.trace.secrecy import HIDDEN
 from showonce.values.conventions import DateOrder, DecimalMark
@@ -141,6 +142,8 @@ class Binding:
         rows: Sequence[Sequence[str]] = self.sheet.rows
         if extra or self.secret_places:
             rows = [(*self.shown_row(index), *extra.values()) for index in range(len(rows))]
+        if own := self.sheet.own_id:
+            return [*(OWN_ID if name == own else name for name in self.sheet.columns), *extra], rows, [OWN_ID]
         used = [name for name in self.program.needed_columns() if name not in secret]
         # Steps that use no cell still run once for each row, and rows then go by all their cells.
         return [*self.sheet.columns, *extra], rows, used or self.sheet.columns
@@ -168,7 +171,8 @@ class Binding:
 
     def files(self, cell: str) -> list[str]:
         """The files that a cell names, from the sheet's own folder."""
-        folder = self.sheet.path.resolve().parent if self.sheet.path else Path.cwd()
+        source = self.sheet.path.resolve() if self.sheet.path else Path.cwd()
+        folder = source if source.is_dir() else source.parent
 
         def path(name: str) -> Path:
             return folder / Path(name.replace("\\", "/")).expanduser()

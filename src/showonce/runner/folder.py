@@ -102,3 +102,5 @@ class Folder:
             ledger.copy_to(other.path)
         other.set_traces(self.traces())
         other.taught_items |= self.taught_items
+        if (self.path / "example").is_dir():
+            shutil.copytree(self.path / "example", other.path / "example", dirs_exist_ok=True)

@@ -40,6 +40,8 @@ class Result:
     """Why the run ended early."""
     file: Path | None = None
     """Where the results were written."""
+    changes: list[str] = field(default_factory=list)
+    """What a job on files has changed; in a dry run, each change that it would make."""
 
 
 class _Novelty:
