@@ -7,17 +7,19 @@ if TYPE_CHECKING:
     from showonce.agent.models import Model
     from showonce.api.asking import Answer, ask
     from showonce.api.doing import do
+    from showonce.api.learning import learn_from
     from showonce.api.programs import Program, load
     from showonce.api.reviewing import answer, settle, unsettled
     from showonce.api.running import run
     from showonce.api.teaching import Demonstration, teach
+    from showonce.api.transferring import undo
     from showonce.documents.reading import read_rows
     from showonce.errors import BadInput, ShowonceError
     from showonce.runner.results import Result
     from showonce.runner.settings import Observer
 
 __all__ = [
-    "Observer", "answer",
+    "Observer", "answer", "learn_from", "undo",
     "Answer", "BadInput", "Demonstration", "Model", "Program", "Result", "ShowonceError", "ask", "do", "load",
     "read_rows", "run", "settle", "teach", "unsettled",
 ]  # fmt: skip
@@ -27,6 +29,8 @@ _HOMES = {
     "agent.models": ("Model",),
     "api.asking": ("Answer", "ask"),
     "api.doing": ("do",),
+    "api.learning": ("learn_from",),
+    "api.transferring": ("undo",),
     "api.programs": ("Program", "load"),
     "runner.settings": ("Observer",),
     "api.reviewing": ("answer", "settle", "unsettled"),

@@ -6,6 +6,7 @@ from showonce.cli.ask import ask
 from showonce.cli.demo import demo
 from showonce.cli.do import do
 from showonce.cli.explain import explain
+from showonce.cli.learn import learn, undo
 from showonce.cli.login import login
 from showonce.cli.review import review
 from showonce.cli.run import run
@@ -37,7 +38,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[demo, teach, run, ask, do, review, explain, login],
+    commands=[demo, teach, learn, run, undo, ask, do, review, explain, login],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="showonce")
