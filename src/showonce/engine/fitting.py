@@ -19,7 +19,7 @@ class Fit(NamedTuple):
     begins: bool
     """The page has what the first step needs."""
     share: float
-    """Of the steps, how many find their element already."""
+    """Of the steps, how many find their element already. Finding several counts half."""
     acts: frozenset[tuple[object, ...]]
     """What would be done. Programs that would do the same need no choosing between."""
 
@@ -53,6 +53,7 @@ def fit(program: Program, inputs: Inputs, snapshot: Snapshot | None) -> Fit:
     """Without a snapshot, nothing speaks against the program, and nothing for it."""
     for name in (loop.for_each_of for loop in s.walk(program.steps) if isinstance(loop, s.ForEachOf)):
         inputs = inputs.plus(next(iter(elements_of(name, inputs.cell(name))), {}))
+    alone = 0
     there, acts = [], set[tuple[object, ...]]()
     for step in steps_taken(program.steps, inputs):
         try:
@@ -65,6 +66,7 @@ def fit(program: Program, inputs: Inputs, snapshot: Snapshot | None) -> Fit:
         query = Query(step.verb, inputs.render(step.words), section, program.target_of(step))
         found = _found(snapshot, query, value) if snapshot and query.target.path is None else []
         there.append(bool(found) or query.target.path is not None)
+        alone += len(found) == 1
         acts.add((step.verb, found[0].id if found else fold(query.words), value))
     begins = snapshot is None or not there or there[0] or isinstance(program.steps[0], s.Go | s.Pick)
-    return Fit(begins, sum(there) / len(there) if there else 0, frozenset(acts))
+    return Fit(begins, (sum(there) + alone) / len(there) / 2 if there else 0, frozenset(acts))

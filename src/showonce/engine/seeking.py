@@ -3,9 +3,12 @@
 from typing import TYPE_CHECKING
 
 from showonce.engine.patience import CALM_S, Patience
+from showonce.engine.stops import Parked
 from showonce.engine.surface import Op, Surface
 from showonce.page.finding import Query, find
 from showonce.page.openers import Opener, closed_part, openers, unopened
+from showonce.page.pager import find_pager
+from showonce.page.seeking import is_built_like
 from showonce.page.snapshot import Node, Snapshot
 
 if TYPE_CHECKING:
@@ -75,4 +78,10 @@ class Seeker:
         for node in unopened(snapshot, target.parts["reveal"]) if "reveal" in target.parts else ():
             if (node.id, False) not in self._tried:
                 return await self._work(Opener(node))
+        ticked = (node for node in snapshot.nodes if node.checked and is_built_like(node, target))
+        if target.paged and target.listed and any(ticked) and find_pager(snapshot):
+            raise Parked(
+                f'"{self._query.section}" is not on the page of those that are ticked, and turning it would '
+                "lose them. Give an instruction for each page."
+            )
         return target.paged and await self._finder.turn_page(snapshot, self._pages)

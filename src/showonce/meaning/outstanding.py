@@ -8,6 +8,7 @@ from showonce.meaning.sentences import Span, kind_of, quoted_spans, spans
 from showonce.values.text import fold
 
 _ADDRESS = re.compile(r"[\w.+-]*@[\w.-]*\w")
+_CODE = re.compile(r"\b[A-Z]+[-/]?\d[\w-]*")
 _WORD = re.compile(r"[^\W\d_][\w-]*(?:['’](?!(?:s|d|ll|m|ve|re)\b)\w+)?")
 _SENTENCE_BEGINS = re.compile(r"(?:^|[.!?])\W*$")
 # What follows a name that a sentence begins with, and never a verb.
@@ -39,7 +40,7 @@ def outstanding(sentence: str, shown: Collection[str]) -> list[Span]:
         if not any(map(span.overlaps, found)):
             found.append(span)
 
-    for match in _ADDRESS.finditer(sentence):
+    for match in (*_ADDRESS.finditer(sentence), *_CODE.finditer(sentence)):
         add(*match.span())
     for span in spans(sentence):
         if span.text[-1].isalnum() and kind_of(span.text) != "text":

@@ -64,6 +64,12 @@ def _is_a_choice(demo: Demo, move: Said, span: Span, way: Way) -> bool:
         return True
     if span.quoted:
         return not (ends_a_form and is_command)
+    # In "mark invoice 7 as paid", the link Invoices only leads to where the job is done.
+    leads_there = (
+        node.role == "link" and "?" not in node.attrs.get("href", "?") and move is not demo.moves[-1]
+    )
+    if leads_there and span.text != label_of(node) and " " not in span.text and any(demo.mentions()):
+        return False
     is_entry = node.role in ("menuitem", "treeitem", "option", "tab")
     # A sentence begins with its verb, which many a button bears too, or with a name from a list.
     is_verb = span.start == 0 and (bool(node.role) or next(records_around(node), None) is None)

@@ -93,6 +93,15 @@ def _keyed(demo: Demo, node: Node, *, alone: bool) -> Keyed | None:
     return None
 
 
+def _follows_a_search(demo: Demo, move: Said) -> bool:
+    before = demo.moves[: demo.moves.index(move)]
+    if not before or not appeared(move.element, before[-1].snapshot):
+        return False
+    last = before[-1]
+    sends = last.verb == "press" or (last.verb == "click" and last.element.role == "button")
+    return any(one.verb == "fill" and one.sure for one in before[-1 - sends :])
+
+
 def keyed_record(demo: Demo, move: Said) -> Keyed | None:
     node = move.element
     keyed = _keyed(demo, node, alone=False)
@@ -100,10 +109,7 @@ def keyed_record(demo: Demo, move: Said) -> Keyed | None:
         return keyed if keyed and keyed.record.tag == "tr" and keyed.key.tag != "th" else None
     if keyed or move.verb != "click" or turns_the_page(move):
         return keyed
-    before = demo.moves[: demo.moves.index(move)]
-    searched = any(one.verb == "fill" and one.sure for one in before[-2:]) and appeared(
-        node, before[-1].snapshot
-    )
+    searched = _follows_a_search(demo, move)
     alone = _keyed(demo, node, alone=True)
     return (
         alone

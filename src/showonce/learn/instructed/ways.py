@@ -17,6 +17,7 @@ from showonce.learn.gestures.elements import vanished
 from showonce.learn.instructed.detours import opens, turns_the_page
 from showonce.learn.instructed.looks import caption_of, is_label, title_of
 from showonce.learn.instructed.model import Demo, Mention, Role, Said
+from showonce.learn.instructed.records import SMALL_WORDS
 from showonce.learn.moves import ENTERING
 from showonce.meaning.sentences import Span, read, wording_of
 from showonce.page.finding import group_name, group_of
@@ -28,6 +29,7 @@ from showonce.values.text import fold
 
 _NAMES: dict[Role, str] = {"nth": "Position", "take": "Count", "end": "Ending", "field": "Field"}
 _THINGS = {"button": "button", "link": "link", "tab": "tab", "menuitem": "entry"}
+_VAGUE = ("search", "link", "a", "td", "div", "span")
 _LONGEST_NAME = 30
 
 
@@ -109,9 +111,13 @@ def _name_for(demo: Demo, move: Said, role: Role) -> str:
     fallback = "colour" if move.goes_by == "colour" and role == "words" else title_of(node)
     if role == "words" and move.goes_by != "colour":
         fallback = _THINGS.get(node.role, "item" if move.goes_by == "hint" or node.role else title_of(node))
-    if len(fallback) < 3:
+    if len(fallback) < 3 and role == "value":
         fallback = move.mentions[role].kind
     name = _NAMES.get(role) or (words if by_label else "options" if move.widget == "boxes" else fallback)
+    # "Invoice 7" says more about what the 7 is than the search box does.
+    noun = re.search(r"\s([a-z]{4,}?)s? $", demo.sentence[: move.mentions[role].span.start])
+    if noun and fold(name) in _VAGUE and noun[1] not in SMALL_WORDS and not noun[1].endswith("ed"):
+        name = noun[1]
     name = " ".join(re.findall(r"[^\W_]+", name)) or "value"
     return name[0].upper() + name[1:]
 

@@ -73,17 +73,24 @@ def wordings_of(way: Sequence[Demo]) -> list[Instruction]:
     ]
 
 
+def _words_of(way: Sequence[Demo], steps: Sequence[s.Step]) -> list[str]:
+    """Those that are both said and clicked come first."""
+
+    def words(text: str) -> list[str]:
+        return re.findall(r"[^\W\d]{4,}", re.sub(r"\{.*?\}", "", fold(text)))
+
+    clicked = words(
+        " ".join(text for step in s.walk(steps) if isinstance(step, s.Click) for text in step.templates())
+    )
+    said = words(" ".join(demo.instruction().says for demo in way))
+    return [*(word for word in said if word in clicked), *reversed(clicked), *said]
+
+
 def action_names(
     ways: Sequence[tuple[Sequence[Demo], Sequence[s.Step]]], taken: Collection[str]
 ) -> list[str]:
     """For each way, a word of its own: one that it clicks, or else one of its sentences."""
-    clicks = [
-        [fold(step.words) for step in s.walk(steps) if isinstance(step, s.Click) and not slots(step.words)]
-        for _, steps in ways
-    ]
-    for own, (way, _) in zip(clicks, ways, strict=True):
-        said = re.findall(r"[^\W\d]{4,}", re.sub(r"\{.*?\}", "", fold(way[0].instruction().says)))
-        own[:] = [*re.findall(r"[^\W\d]{3,}", " ".join(own)), *said]
+    clicks = [_words_of(*way) for way in ways]
     names: list[str] = []
     for own in clicks:
         telling = (words for words in own if sum(words in other for other in clicks) == 1)
