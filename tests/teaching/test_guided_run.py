@@ -241,3 +241,15 @@ async def test_an_edited_request_and_a_kept_answer_reach_a_later_run(tmp_path):
         ["Fried egg"],
         ["Apple pie", "Iced tea"],
     ]
+
+
+async def test_undoing_a_last_click_that_sent_nothing_leaves_the_row_to_do():
+    form = '<label>Book <input></label> <button type="button">Colours</button>'
+    with serving(lambda request: Reply(form)) as port:
+        async with showonce.teach(f"127.0.0.1:{port}", rows=ROWS, headless=True) as demo:
+            await demo.page.get_by_label("Book").fill("Diary")
+            await demo.page.get_by_role("button").click()
+            await demo.recorder.rest()
+            learned = demo.learned()
+            demo.undo((action.id for action in learned.lessons[-1].moves[-1].actions), learned)
+            assert demo.break_off() is None

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.slow
 
 ORDERS = (
     ("Ana", "Classic burger", "side salad, nothing sour, bacon, no onions",
-     "Side salad|Pickles: no|Bacon|Onions: no"),
+     "Side salad|Pickles: no|Bacon|Onions: no|Brioche bun"),
     ("Ben", "Chicken burger", "avocado, no lettuce, iced tea", "Avocado|Lettuce: no|Sparkling water"),
     ("Cleo", "Veggie burger", "apple pie", "Apple pie|Mushrooms"),
     ("Dev", "Classic burger", "bacon, the usual", "Bacon|Fried egg"),
@@ -79,6 +79,9 @@ async def show_the_first_row(person):
     await person.press("Not that one")
     await person.sees("Not sure. Nearest:")
     await food.choose(page, "Bacon")
+    await page.get_by_label("Bun").select_option("Brioche bun")
+    await person.press("Undo")
+    await expect(person.panel.locator("#request-list .done")).to_contain_text(["add bacon"])
     await page.get_by_text("Sides", exact=True).click()
     await marks(page, "Side salad")
     for choice in ("Side salad", "Pickles: no", "Onions: no"):

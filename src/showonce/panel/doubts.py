@@ -12,6 +12,7 @@ from showonce.program.model import Program
 from showonce.program.template import Slot, literal, slots
 
 _NOTHING_SAVES = 'No step saves. If one does, go back and mark it with "This saves".'
+_UNMET = "No step was shown for {}. Check that the site has the row as it was asked for."
 
 
 @dataclass
@@ -46,6 +47,10 @@ class Doubts:
     def __init__(self, demo: Demonstration, learned: Learned, program: Program) -> None:
         self._demo = demo
         self._program = program
+        unmet = (
+            one.request for lesson in learned.lessons if lesson.moves for one in lesson.served if not one.met
+        )
+        self._unmet = ", ".join(f'"{request}"' for request in unmet)
         needed = program.needed_columns()
         self._spare = [name for name in demo.rows.table.columns if name not in needed]
         confirmed = list(_entering(demo.base.definition.steps)) if demo.base else []
@@ -98,7 +103,7 @@ class Doubts:
                 for doubt in self._doubts
             ],
             "columns": [{"name": name, "parks": name in parking} for name in self._spare],
-            "warning": _NOTHING_SAVES if pointless else "",
+            "warning": _NOTHING_SAVES if pointless else self._unmet and _UNMET.format(self._unmet),
             "program": english.explain(program),
         }
 

@@ -32,7 +32,6 @@ class ShowingRequests(Showing):
             "keep": self._set_kept,
             "memo": self._set_memo,
             "serves": self._set_served,
-            "unserve": self._unserve,
         }
 
     async def work(self) -> None:
@@ -56,10 +55,6 @@ class ShowingRequests(Showing):
 
     def _set_served(self, step: int, request: int) -> None:
         self._notes.served[step] = request
-
-    async def _unserve(self, request: int) -> None:
-        for move in (await self._up_to_date()).lessons[-1].served[request].moves:
-            self._forget(move)
 
     def _task(self) -> str:
         if self._hints.request and self._hints.hint and not view.is_sent(self._demo, self.learned):

@@ -160,10 +160,10 @@ class Showing(Scene):
     async def _undo(self) -> None:
         """Take back the last step, and what was done since without becoming one."""
         await self._picker.accept()
-        shown = view.groups(await self._up_to_date(), has_rows=True)
+        shown = view.listed(await self._up_to_date())
         if not shown:
             raise BadInput("There is no step to undo.")
-        while view.groups(self.learned, has_rows=True) == shown and (moves := view.moves(self.learned)):
+        while view.listed(self.learned) == shown and (moves := view.moves(self.learned)):
             known = len(self._demo.trace.corrections.undone)
             self._forget(moves[-1])
             await self._relearn()
@@ -179,6 +179,10 @@ class Showing(Scene):
         """A field can be filled at any time, but what followed a click depends on it."""
         moves = [move for move in view.moves(await self._up_to_date()) if move.id >= step]
         alone = bool(moves) and moves[0].verb in ENTERING and not any(move.commits for move in moves)
+        if alone and moves[0].verb == "check":
+            # Forgotten, a tick would leave the box ticked, and ticking it anew would look like a slip.
+            self.notice = "Set the box as it should be in the page. The last setting counts."
+            return
         for move in moves[:1] if alone else moves:
             self._forget(move)
         if not view.is_sent(self._demo, self.learned):

@@ -45,7 +45,8 @@ def _requests(run: GuidedRun, index: int, cell: str) -> list[Json]:
     earlier = dict(entry.values.get("requests", ())) if entry.state == "done" else {}
     chosen = run.chosen.get(index, earlier) if entry.state != "pending" else {}
     if entry.state == "done":
-        return [request(text, names) for text, names in chosen.items()] or [
+        unmet = [request(text, None, "unsure") for text in run.unmet.get(index, ())]
+        return [*(request(text, names) for text, names in chosen.items()), *unmet] or [
             request(text, None, "done") for text in _split(cell)
         ]
     if entry.state not in ("running", "committing") or row is None:

@@ -111,6 +111,12 @@ def groups(learned: Learned, *, has_rows: bool) -> list[Json]:
     ]
 
 
+def listed(learned: Learned) -> list[object]:
+    """All that the person sees as done: the steps, and what served each request."""
+    served = (move.id for request in learned.lessons[-1].served for move in request.moves)
+    return [*groups(learned, has_rows=True), *served]
+
+
 def moves(learned: Learned) -> list[Move]:
     """Those of the row that is being shown, oldest first."""
     lesson = learned.lessons[-1]

@@ -39,6 +39,8 @@ class GuidedRun(Observer):
         self.answers: dict[str, str] = {}
         self.chosen: dict[int, dict[str, tuple[str, ...]]] = {}
         """The options for each request, by the index of the row."""
+        self.unmet: dict[int, list[str]] = {}
+        """The requests of a shown row for which no step was shown."""
         self.picked: dict[int, dict[str, str]] = {}
         self.problem = ""
         """Why the run has stopped."""
@@ -56,7 +58,10 @@ class GuidedRun(Observer):
         self.secrets |= {name: value for value, name in shown.book.secrets.items()}
         for lesson in shown.lessons:
             if lesson.row_index is not None and lesson.moves:
-                self.chosen[lesson.row_index] = {one.request: tuple(one.names) for one in lesson.served}
+                self.unmet[lesson.row_index] = [one.request for one in lesson.served if not one.met]
+                self.chosen[lesson.row_index] = {
+                    one.request: tuple(one.names) for one in lesson.served if one.met
+                }
 
     async def go(self, *, resting: bool) -> None:
         """Run the rows that are left, again whenever the person asks for it, until they leave."""
@@ -108,7 +113,7 @@ class GuidedRun(Observer):
         self.stopping = self.turns.leaving
         program = self.board.program.definition
         row = GuidedRow(index, inputs, program.steps, program, saved=bool(entry.commits))
-        self.chosen[index] = row.chosen
+        self.chosen[index], self.unmet[index] = row.chosen, []
         self.keeper.expect(row)
         self.on_change()
 

@@ -21,7 +21,7 @@ function editRequests({ index, line, requests }) {
 
 function servesWhich(step, current) {
   if (!state.requests) return null;
-  const names = ["For every row", ...state.requests.row.requests.map((one) => `For “${one.text}”`)];
+  const names = ["For no request", ...state.requests.row.requests.map((one) => `For “${one.text}”`)];
   return element(
     "select",
     {
@@ -67,8 +67,9 @@ function requestItem(request, at, { hint, kept }) {
       element("div", { className: "heading" }, element("span", {}, said, ` → ${chosen}`), element("button", { ...more, onclick: toggle }, "⋯")),
     );
     if (open) {
-      const corrections = steps.length ? [servesWhich(steps.at(-1), at), button("Show again", "unserve", { request: at })] : [];
-      item.append(element("div", { className: "options" }, keep, ...corrections));
+      const advice = element("span", { className: "quiet" }, "The wrong option? Put it right in the page.");
+      const serves = steps.length > 0 && servesWhich(steps.at(-1), at);
+      item.append(element("div", { className: "options" }, keep, serves, advice));
     }
   }
   return item;
