@@ -207,6 +207,9 @@ class Job:
             except HumanNeeded:
                 if not await self._person.answer_captcha():
                     raise
+            except Failed:
+                if not await self._interpreter.requests.after_failure():
+                    raise
             except StartOver:
                 pass
             except _Down:

@@ -16,11 +16,17 @@ if TYPE_CHECKING:
     from playwright.async_api import BrowserContext
 
 
+def item_of(program: Program, inputs: Inputs) -> str:
+    """What the basket is to show for a row. Empty if the program does not check its basket."""
+    checks = (step for step in program.after if isinstance(step, s.VerifyBasket))
+    return next((inputs.render(check.verify_basket) for check in checks), "")
+
+
 class Basket:
     """A run that parks a row ends before the checkout, and the next must find the same basket."""
 
     def __init__(self, program: Program, folder: Folder, ids: Sequence[int], *, own_session: bool) -> None:
-        self._check = next((step for step in program.after if isinstance(step, s.VerifyBasket)), None)
+        self._program = program
         self._path = folder.path / "basket.json"
         self._own_session = own_session
         kept: dict[str, Any] = json.loads(self._path.read_bytes()) if self._path.exists() else {}
@@ -34,7 +40,7 @@ class Basket:
 
     async def add(self, entry: Entry, inputs: Inputs, context: "BrowserContext") -> None:
         """Note a row that is in the basket, or may be."""
-        self._items[entry.id] = inputs.render(self._check.verify_basket) if self._check else ""
+        self._items[entry.id] = item_of(self._program, inputs)
         if self._own_session:
             self._storage = await storage_of(context) or self._storage
         write_atomically(self._path, json.dumps({"items": self._items, "storage": self._storage}).encode())

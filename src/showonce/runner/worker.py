@@ -13,6 +13,7 @@ from showonce.engine.requests.talk import Chosen, Unsure
 from showonce.engine.stops import Halted, Rehearsed, Stop
 from showonce.engine.surface import SurfaceError
 from showonce.program.steps import any_commit
+from showonce.runner.basket import item_of
 from showonce.runner.books import STOPPED, Books, Desk, GatheredBooks
 from showonce.runner.ledger import Entry, LedgerError, LostRow, State
 from showonce.runner.notes import explained, first_few, unforeseen
@@ -183,6 +184,9 @@ class Worker:
                 await self._finish(index, entry, books, stop)
                 stop = stop if self._gone else waiting
         if fit and not stop:
+            self._interpreter.requests.basket = [
+                item for row in fit if (item := item_of(run.program, row[2]))
+            ]
             stop = await self._outcome(self._job.go_on(run.program.after, run.inputs({}), books))
         for index, entry, _ in fit:
             await self._finish(index, entry, books, stop, chosen.get(entry.id, []))

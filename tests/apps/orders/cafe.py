@@ -14,20 +14,20 @@ Ben | capuccino = Cappuccino | small = Small | , soy milk = Soy milk | , cinnamo
     | , extra foam = Foam: Extra | , 2 blueberry muffins = Blueberry muffin: 2
 Cleo | hot choc = Hot Chocolate | with marshmallows = Marshmallows | and whipped cream = Whipped cream
     | , a large one = Large | , skim milk = Skimmed milk | , extra sugar = Sugar: Extra
-Dev | chai = Chai Tea Latte | no sugar = Sugar: None | ; oat milk = Oat milk | ; banana bread = Banana bread: 1
-    | ; medium = Medium | ; cinnamon = Cinnamon
-Eva | Cappuccino | three espresso shots = Espresso shots: 3 | , caramel = Caramel syrup | , whole milk = Whole milk
-    | , without sugar = Sugar: None | , two croissants = Croissant: 2
-Finn | caffe latte = Caffè Latte | Hazelnut syrup please = Hazelnut syrup | . Small cup = Small | . Soya milk = Soy milk
-    | . A muffin = Blueberry muffin: 1 | . No whipped cream = Whipped cream: no
+Dev | chai = Chai Tea Latte | no sugar = Sugar: None | ; oat milk = Oat milk
+    | ; banana bread = Banana bread: 1 | ; medium = Medium | ; cinnamon = Cinnamon
+Eva | Cappuccino | three espresso shots = Espresso shots: 3 | , caramel = Caramel syrup
+    | , whole milk = Whole milk | , without sugar = Sugar: None | , two croissants = Croissant: 2
+Finn | caffe latte = Caffè Latte | Hazelnut syrup please = Hazelnut syrup | . Small cup = Small
+    | . Soya milk = Soy milk | . A muffin = Blueberry muffin: 1 | . No whipped cream = Whipped cream: no
 Gia | hot chocolate = Hot Chocolate | carmel syrup = Caramel syrup | , large = Large | , no foam = Foam: None
     | , 1 croissant = Croissant: 1 | , oat = Oat milk
-Hal | chai latte = Chai Tea Latte | skimmed = Skimmed milk | , vanilla = Vanilla syrup | , lots of foam = Foam: Extra
-    | , small size = Small | , 3 banana breads = Banana bread: 3
-Ines | Caffè Latte | an extra shot = Espresso shots: 2 | , soy = Soy milk | , add whipped cream = Whipped cream
-    | , no sugar = Sugar: None | , make it large = Large
-Jon | a cappuccino = Cappuccino | 2 shots = Espresso shots: 2 | , hazelnut = Hazelnut syrup | , marshmellows = Marshmallows
-    | , oat milk = Oat milk | , a blueberry muffin = Blueberry muffin: 1
+Hal | chai latte = Chai Tea Latte | skimmed = Skimmed milk | , vanilla = Vanilla syrup
+    | , lots of foam = Foam: Extra | , small size = Small | , 3 banana breads = Banana bread: 3
+Ines | Caffè Latte | an extra shot = Espresso shots: 2 | , soy = Soy milk
+    | , add whipped cream = Whipped cream | , no sugar = Sugar: None | , make it large = Large
+Jon | a cappuccino = Cappuccino | 2 shots = Espresso shots: 2 | , hazelnut = Hazelnut syrup
+    | , marshmellows = Marshmallows | , oat milk = Oat milk | , a blueberry muffin = Blueberry muffin: 1
 """,
     as_it_comes=["Medium", "Whole milk", "Whipped cream: no"],
 )

@@ -24,22 +24,23 @@ ROWS = Rows(
     """
 Ana Ruiz | Classic burger | side salad = Side salad | , no onions = Onions: no | , add bacon = Bacon
     | , brioche bun = Brioche bun | , two of them = Quantity: 2 | , and make it a double = Double patty
-Ben Okoro | Chicken burger | hold the mayo = Mayonnaise: no | , some avocado = Avocado | , fries = French fries
-    | , an iced tea = Iced tea | , gluten free bun = Gluten-free bun
+Ben Okoro | Chicken burger | hold the mayo = Mayonnaise: no | , some avocado = Avocado
+    | , fries = French fries | , an iced tea = Iced tea | , gluten free bun = Gluten-free bun
 Cleo Marsh | Veggie burger | Mac and cheese on the side = Mac and cheese | . No cilantro = Cilantro: no
     | or tomato = Tomato: no | . Add mushrooms please = Mushrooms | . Orange juice = Orange juice
 Dev Patel | Classic burger | three patties = Triple patty | ; extra cheese = Extra cheese
     | ; without pickles = Pickles: no | ; a daily soup = Soup of the day | ; sparkling water = Sparkling water
-Eva Lind | Chicken burger | jalapenos = Jalapeños | , onion rings = Onion rings | , leave out the lettuce = Lettuce: no
-    | , a vanila milkshake = Vanilla milkshake | and a brownie = Chocolate brownie
-Finn Walsh | Veggie burger | extra cheese = Extra cheese | , skip the onions = Onions: no | , apple pie = Apple pie
-    | , quantity 3 = Quantity: 3 | , on brioche = Brioche bun
-Gia Conti | Classic burger | put a fried egg on it = Fried egg | , no tomatoes = Tomato: no | , french fries = French fries
-    | , fizzy water = Sparkling water | , single patty = Single patty
+Eva Lind | Chicken burger | jalapenos = Jalapeños | , onion rings = Onion rings
+    | , leave out the lettuce = Lettuce: no | , a vanila milkshake = Vanilla milkshake
+    | and a brownie = Chocolate brownie
+Finn Walsh | Veggie burger | extra cheese = Extra cheese | , skip the onions = Onions: no
+    | , apple pie = Apple pie | , quantity 3 = Quantity: 3 | , on brioche = Brioche bun
+Gia Conti | Classic burger | put a fried egg on it = Fried egg | , no tomatoes = Tomato: no
+    | , french fries = French fries | , fizzy water = Sparkling water | , single patty = Single patty
 Hal Berg | Chicken burger | bacon = Bacon | and avocado = Avocado | , double patty = Double patty
     | , a small salad on the side = Side salad | , no onion = Onions: no
-Ines Faro | Veggie burger | I don't want cilantro = Cilantro: no | , avacado = Avocado | , the soup = Soup of the day
-    | , ice tea = Iced tea | , a gluten-free bun please = Gluten-free bun
+Ines Faro | Veggie burger | I don't want cilantro = Cilantro: no | , avacado = Avocado
+    | , the soup = Soup of the day | , ice tea = Iced tea | , a gluten-free bun please = Gluten-free bun
 Jon Abara | Classic burger | no mayo = Mayonnaise: no | , no pickles = Pickles: no | , with bacon = Bacon
     | , a milkshake = Vanilla milkshake | , chocolate brownie for dessert = Chocolate brownie
 """,
@@ -48,7 +49,8 @@ Jon Abara | Classic burger | no mayo = Mayonnaise: no | , no pickles = Pickles: 
 expected = ROWS.expected
 
 _COUNTER = """<p><label for="quantity">Quantity</label> <span class="stepper">
-<button type="button" aria-label="Decrease" onclick="quantity.value = Math.max(1, quantity.value - 1)">−</button>
+<button type="button" aria-label="Decrease"
+  onclick="quantity.value = Math.max(1, quantity.value - 1)">−</button>
 <input id="quantity" name="quantity" value="1" size="2" readonly>
 <button type="button" aria-label="Increase" onclick="quantity.value++">+</button></span></p>"""
 
@@ -69,8 +71,10 @@ def _dish(name):
         for title, labels in SECTIONS.items()
     )
     return html(f"""<h1>{name}</h1><form method="post" action="/order">
-<input type="hidden" name="dish" value="{name}"><p><label>Customer <input name="customer" required></label></p>
-<fieldset><legend>Ingredients</legend>{_inputs("checkbox", "keep", ingredients, ticked=ingredients)}</fieldset>
+<input type="hidden" name="dish" value="{name}">
+<p><label>Customer <input name="customer" required></label></p>
+<fieldset><legend>Ingredients</legend>
+{_inputs("checkbox", "keep", ingredients, ticked=ingredients)}</fieldset>
 <fieldset><legend>Extras</legend>{_inputs("checkbox", "with", extras, price=priced)}</fieldset>
 <fieldset><legend>Size</legend>{_inputs("radio", "patty", PATTIES, ticked=PATTIES[:1])}</fieldset>
 <p><label>Bun <select name="bun">{"".join(f"<option>{bun}" for bun in BUNS)}</select></label></p>

@@ -30,26 +30,35 @@ DATE = "Needed on"
 ROWS = Rows(
     ["Patient", "Medicine"],
     """
-Ana Ruiz | Ibuprofen | 400 mg = 400 mg | , capsules = Capsules | , easy open cap = Easy-open cap | , home delivery = Home delivery
-    | , needed on 14 March 2031 = Needed on: 2031-03-14 | , bill my insurance = Bill insurance
-Ben Okoro | Amoxicillin | liquid form = Liquid | , 600mg = 600 mg | , a generic is fine = Generic substitute: Yes
-    | , send me text reminders = Text message reminders | , drive-thru = Drive-through
-Cleo Marsh | Cetirizine | 90 day supply = 90-day supply | . Large print on the label = Large-print label | . No leaflet = Paper leaflet: no
-    | . Deliver it to my home = Home delivery | . For April 2, 2031 = Needed on: 2031-04-02
-Dev Patel | Ibuprofen | six hundred milligrams = 600 mg | ; enough for two months = 60-day supply | ; blister packs = Blister pack
-    | ; I'll pay cash = Pay in cash | ; a digtal thermomter = Digital thermometer
-Eva Lind | Amoxicillin | tablets = Tablets | , refill automatically = Automatic refills | , talk to the pharmacist = Pharmacist consultation
-    | , cough syrup = Cough syrup | , pay by card = Pay by card
-Finn Walsh | Cetirizine | as a liquid = Liquid | , leave out the leaflet = Paper leaflet: no | , some bandages = Adhesive bandages
-    | , 2031-05-20 = Needed on: 2031-05-20 | , charge it to insurance = Bill insurance
-Gia Conti | Ibuprofen | 400mg strength = 400 mg | , generic substitute = Generic substitute: Yes | , 60 days = 60-day supply
-    | , easy-open cap please = Easy-open cap | , I will collect at the counter = Collect at the counter
-Hal Berg | Amoxicillin | capsuls = Capsules | , three month supply = 90-day supply | , automatic refills = Automatic refills
-    | and text reminders = Text message reminders | , drive through = Drive-through
-Ines Faro | Cetirizine | 200 mg = 200 mg | , large-print label = Large-print label | , a thermometer = Digital thermometer
-    | , home delivery = Home delivery | , need it on 28th February 2031 = Needed on: 2031-02-28
-Jon Abara | Ibuprofen | in a blister pack = Blister pack | , no paper leaflet = Paper leaflet: no | , pharmacist consultation = Pharmacist consultation
-    | , cash = Pay in cash | , 600 mg = 600 mg
+Ana Ruiz | Ibuprofen | 400 mg = 400 mg | , capsules = Capsules | , easy open cap = Easy-open cap
+    | , home delivery = Home delivery | , needed on 14 March 2031 = Needed on: 2031-03-14
+    | , bill my insurance = Bill insurance
+Ben Okoro | Amoxicillin | liquid form = Liquid | , 600mg = 600 mg
+    | , a generic is fine = Generic substitute: Yes | , send me text reminders = Text message reminders
+    | , drive-thru = Drive-through
+Cleo Marsh | Cetirizine | 90 day supply = 90-day supply | . Large print on the label = Large-print label
+    | . No leaflet = Paper leaflet: no | . Deliver it to my home = Home delivery
+    | . For April 2, 2031 = Needed on: 2031-04-02
+Dev Patel | Ibuprofen | six hundred milligrams = 600 mg | ; enough for two months = 60-day supply
+    | ; blister packs = Blister pack | ; I'll pay cash = Pay in cash
+    | ; a digtal thermomter = Digital thermometer
+Eva Lind | Amoxicillin | tablets = Tablets | , refill automatically = Automatic refills
+    | , talk to the pharmacist = Pharmacist consultation | , cough syrup = Cough syrup
+    | , pay by card = Pay by card
+Finn Walsh | Cetirizine | as a liquid = Liquid | , leave out the leaflet = Paper leaflet: no
+    | , some bandages = Adhesive bandages | , 2031-05-20 = Needed on: 2031-05-20
+    | , charge it to insurance = Bill insurance
+Gia Conti | Ibuprofen | 400mg strength = 400 mg | , generic substitute = Generic substitute: Yes
+    | , 60 days = 60-day supply | , easy-open cap please = Easy-open cap
+    | , I will collect at the counter = Collect at the counter
+Hal Berg | Amoxicillin | capsuls = Capsules | , three month supply = 90-day supply
+    | , automatic refills = Automatic refills | and text reminders = Text message reminders
+    | , drive through = Drive-through
+Ines Faro | Cetirizine | 200 mg = 200 mg | , large-print label = Large-print label
+    | , a thermometer = Digital thermometer | , home delivery = Home delivery
+    | , need it on 28th February 2031 = Needed on: 2031-02-28
+Jon Abara | Ibuprofen | in a blister pack = Blister pack | , no paper leaflet = Paper leaflet: no
+    | , pharmacist consultation = Pharmacist consultation | , cash = Pay in cash | , 600 mg = 600 mg
 """,
     as_it_comes=["Tablets", "200 mg", "Pay by card", "Collect at the counter"],
 )
@@ -59,7 +68,8 @@ PAGES = [
     ["Collection", DATE, "Payment"],
 ]
 _OPENS = "const body = this.nextElementSibling; this.ariaExpanded = body.hidden; body.hidden = !body.hidden"
-_PICKER = f"""<input id="needed" name="{DATE}" aria-label="{DATE}" readonly value="{{}}"><div id="picker"></div>
+_PICKER = f"""<input id="needed" name="{DATE}" aria-label="{DATE}" readonly value="{{}}">
+<div id="picker"></div>
 <script src="/calendar.js"></script><script>needed.onclick = () => calendar(picker, (day) => {{{{
   needed.value = day.split("-").reverse().join("."); picker.replaceChildren(); }}}});</script>"""
 

@@ -24,26 +24,32 @@ PRODUCTS = [
 ROWS = Rows(
     ["For", "Product"],
     """
-Ana Ruiz | a smart phone = Nova Smartphone | in navy = Navy blue | , the 128gb model = 128 GB | , leather case = Leather case
-    | , express shipping = Express shipping | , two of them = Quantity: 2 | , gift wrap it = Gift wrap
-Ben Okoro | tablet = Slate Tablet | 256 GB = 256 GB | , with a stylus = Stylus pen | , dark grey = Charcoal grey
-    | , two year warranty = 2-year warranty | , I'll collect it from the store = Store pickup
-Cleo Marsh | rain jacket = Waterproof Rain Jacket | size large = Large | , green = Forest green | , add the hood = Detachable hood
-    | , gift message: "Happy birthday, Sam" = Gift message: Happy birthday, Sam | , wrap it as a present = Gift wrap
-Dev Patel | running shoes = Trail Running Shoes | size ten = Size 10 | ; red = Red | ; extra laces = Spare laces
-    | ; gel insoles = Gel insoles | ; standard shipping = Standard shipping
-Eva Lind | wool sweater = Merino Wool Sweater | Small = Small | . Charcol grey = Charcoal grey | . A matching scarf too = Matching scarf
-    | . Hide the prices = Hide prices on the receipt | . Express delivery = Express shipping
-Finn Walsh | hiking boots = Leather Hiking Boots | size 11 = Size 11 | , in black = Black | , waterproofing wax = Waterproofing wax
-    | , insoles = Gel insoles | , no gift wrap = Gift wrap: no
-Gia Conti | Nova Smartphone | red one = Red | , scren protecter = Screen protector | , include a charger = Wall charger
-    | , insure it against theft = Theft insurance | , 256gb = 256 GB
-Hal Berg | waterproof jacket = Waterproof Rain Jacket | extra large = Extra large | , navy blue = Navy blue | , repair kit = Repair kit
-    | , quantity 3 = Quantity: 3 | , store pickup = Store pickup
-Ines Faro | slate tablet = Slate Tablet | keyboard cover = Keyboard cover | and screen protector = Screen protector
-    | , 128 gigabytes = 128 GB | , 5 year warranty = 5-year warranty | , forest green = Forest green
-Jon Abara | trail shoes = Trail Running Shoes | I wear a 9 = Size 9 | , navy = Navy blue | , spare laces = Spare laces
-    | , please gift wrap = Gift wrap | , ship it express = Express shipping
+Ana Ruiz | a smart phone = Nova Smartphone | in navy = Navy blue | , the 128gb model = 128 GB
+    | , leather case = Leather case | , express shipping = Express shipping | , two of them = Quantity: 2
+    | , gift wrap it = Gift wrap
+Ben Okoro | tablet = Slate Tablet | 256 GB = 256 GB | , with a stylus = Stylus pen
+    | , dark grey = Charcoal grey | , two year warranty = 2-year warranty
+    | , I'll collect it from the store = Store pickup
+Cleo Marsh | rain jacket = Waterproof Rain Jacket | size large = Large | , green = Forest green
+    | , add the hood = Detachable hood
+    | , gift message: "Happy birthday, Sam" = Gift message: Happy birthday, Sam
+    | , wrap it as a present = Gift wrap
+Dev Patel | running shoes = Trail Running Shoes | size ten = Size 10 | ; red = Red
+    | ; extra laces = Spare laces | ; gel insoles = Gel insoles | ; standard shipping = Standard shipping
+Eva Lind | wool sweater = Merino Wool Sweater | Small = Small | . Charcol grey = Charcoal grey
+    | . A matching scarf too = Matching scarf | . Hide the prices = Hide prices on the receipt
+    | . Express delivery = Express shipping
+Finn Walsh | hiking boots = Leather Hiking Boots | size 11 = Size 11 | , in black = Black
+    | , waterproofing wax = Waterproofing wax | , insoles = Gel insoles | , no gift wrap = Gift wrap: no
+Gia Conti | Nova Smartphone | red one = Red | , scren protecter = Screen protector
+    | , include a charger = Wall charger | , insure it against theft = Theft insurance | , 256gb = 256 GB
+Hal Berg | waterproof jacket = Waterproof Rain Jacket | extra large = Extra large | , navy blue = Navy blue
+    | , repair kit = Repair kit | , quantity 3 = Quantity: 3 | , store pickup = Store pickup
+Ines Faro | slate tablet = Slate Tablet | keyboard cover = Keyboard cover
+    | and screen protector = Screen protector | , 128 gigabytes = 128 GB | , 5 year warranty = 5-year warranty
+    | , forest green = Forest green
+Jon Abara | trail shoes = Trail Running Shoes | I wear a 9 = Size 9 | , navy = Navy blue
+    | , spare laces = Spare laces | , please gift wrap = Gift wrap | , ship it express = Express shipping
 """,
     as_it_comes=["Black", "Standard shipping", "Gift wrap: no"],
 )

@@ -7,26 +7,32 @@ DATE = "Performance date"
 ROWS = Rows(
     ["Name", "Show"],
     """
-Ana Ruiz | The Tempest | 14 March 2031 = Performance date: 2031-03-14 | , two adults = Adults: 2 | , one child = Children: 1
-    | , seats C4, C5 and C6 = Seat C4 + Seat C5 + Seat C6 | , a parking pass = Parking pass | , mobile entry = Mobile entry
-Ben Okoro | Swan Lake | on 2 April 2031 = Performance date: 2031-04-02 | , seat A7 = Seat A7 | , a souvenir poster = Souvenir poster
-    | , send the tickets by post = By post | , cloakroom = Cloakroom
+Ana Ruiz | The Tempest | 14 March 2031 = Performance date: 2031-03-14 | , two adults = Adults: 2
+    | , one child = Children: 1 | , seats C4, C5 and C6 = Seat C4 + Seat C5 + Seat C6
+    | , a parking pass = Parking pass | , mobile entry = Mobile entry
+Ben Okoro | Swan Lake | on 2 April 2031 = Performance date: 2031-04-02 | , seat A7 = Seat A7
+    | , a souvenir poster = Souvenir poster | , send the tickets by post = By post | , cloakroom = Cloakroom
 Cleo Marsh | Jazz Night | March 21, 2031 = Performance date: 2031-03-21 | . 3 adults = Adults: 3
-    | . Row D seats 1 to 3 = Seat D1 + Seat D2 + Seat D3 | . Access to the VIP lounge = VIP lounge | . A tote bag = Tote bag
-Dev Patel | The Tempest | 2031-03-15 = Performance date: 2031-03-15 | ; two kids = Children: 2 | ; E10-E12 = Seat E10 + Seat E11 + Seat E12
-    | ; a programme = Printed programme | ; I'll collect them at the box office = Collect at the box office
-Eva Lind | Swan Lake | Saturday 10 May 2031 = Performance date: 2031-05-10 | , one senior = Seniors: 1 | , seats 5 and 6 in row B = Seat B5 + Seat B6
-    | , we need parking = Parking pass | , print at home = Print at home
-Finn Walsh | Jazz Night | for 7 March 2031 = Performance date: 2031-03-07 | , row F seat 12 = Seat F12 | , a signed photo = Signed photograph
-    | , tickets on my mobile = Mobile entry | , vip lounge = VIP lounge
-Gia Conti | The Tempest | 28 Feb 2031 = Performance date: 2031-02-28 | , 2 adults = Adults: 2 | and 2 seniors = Seniors: 2
-    | , A1, A2, A3 and A4 = Seat A1 + Seat A2 + Seat A3 + Seat A4 | , the poster = Souvenir poster
-Hal Berg | Swan Lake | April 18 2031 = Performance date: 2031-04-18 | , c9 = Seat C9 | , printed program = Printed programme
-    | , use of the cloakroom = Cloakroom | , by post please = By post
-Ines Faro | Jazz Night | 1st March 2031 = Performance date: 2031-03-01 | , 1 child = Children: 1 | , seats B1 & B2 = Seat B1 + Seat B2
-    | , tote bag = Tote bag | , parkng pass = Parking pass
-Jon Abara | The Tempest | 30 March 2031 = Performance date: 2031-03-30 | , a pair of adults = Adults: 2 | , F1 and F2 = Seat F1 + Seat F2
-    | , mobile entry = Mobile entry | , signed photograph = Signed photograph
+    | . Row D seats 1 to 3 = Seat D1 + Seat D2 + Seat D3 | . Access to the VIP lounge = VIP lounge
+    | . A tote bag = Tote bag
+Dev Patel | The Tempest | 2031-03-15 = Performance date: 2031-03-15 | ; two kids = Children: 2
+    | ; E10-E12 = Seat E10 + Seat E11 + Seat E12 | ; a programme = Printed programme
+    | ; I'll collect them at the box office = Collect at the box office
+Eva Lind | Swan Lake | Saturday 10 May 2031 = Performance date: 2031-05-10 | , one senior = Seniors: 1
+    | , seats 5 and 6 in row B = Seat B5 + Seat B6 | , we need parking = Parking pass
+    | , print at home = Print at home
+Finn Walsh | Jazz Night | for 7 March 2031 = Performance date: 2031-03-07 | , row F seat 12 = Seat F12
+    | , a signed photo = Signed photograph | , tickets on my mobile = Mobile entry | , vip lounge = VIP lounge
+Gia Conti | The Tempest | 28 Feb 2031 = Performance date: 2031-02-28 | , 2 adults = Adults: 2
+    | and 2 seniors = Seniors: 2 | , A1, A2, A3 and A4 = Seat A1 + Seat A2 + Seat A3 + Seat A4
+    | , the poster = Souvenir poster
+Hal Berg | Swan Lake | April 18 2031 = Performance date: 2031-04-18 | , c9 = Seat C9
+    | , printed program = Printed programme | , use of the cloakroom = Cloakroom | , by post please = By post
+Ines Faro | Jazz Night | 1st March 2031 = Performance date: 2031-03-01 | , 1 child = Children: 1
+    | , seats B1 & B2 = Seat B1 + Seat B2 | , tote bag = Tote bag | , parkng pass = Parking pass
+Jon Abara | The Tempest | 30 March 2031 = Performance date: 2031-03-30 | , a pair of adults = Adults: 2
+    | , F1 and F2 = Seat F1 + Seat F2 | , mobile entry = Mobile entry
+    | , signed photograph = Signed photograph
 """,
     as_it_comes=["Print at home"],
 )

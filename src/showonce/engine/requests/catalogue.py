@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from showonce.page.options import Known, Option
+from showonce.page.options.model import build_of
 from showonce.page.options.seats import seats_asked
+from showonce.page.snapshot import Node
 from showonce.program import steps as s
 from showonce.program.model import Program
 from showonce.program.requests import Offer
@@ -46,6 +48,10 @@ class Catalogue:
             for step in self._order
         )
         """Something other than an option saves the row."""
+
+    def take_for_tabs(self, node: Node) -> None:
+        """From here on, this element and its like are opened, and never chosen."""
+        self.known = self.known._replace(openers=(*self.known.openers, (node.words, build_of(node))))
 
     def widget(self, name: str) -> Target | None:
         """How the shown drop-down or calendar was worked. Others of the site are built like it."""

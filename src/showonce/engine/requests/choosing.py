@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import date, datetime
+from functools import partial
 from typing import TYPE_CHECKING
 
 from showonce.engine.actions import Send
@@ -17,6 +18,8 @@ from showonce.page.counters import counter_of
 from showonce.page.describing import describe
 from showonce.page.finding import Query
 from showonce.page.options import Option, options_of
+from showonce.page.options.model import is_built
+from showonce.page.options.tabs import turnover
 from showonce.page.request import same_site
 from showonce.page.sections import takes_text
 from showonce.page.snapshot import Node, Snapshot
@@ -31,13 +34,21 @@ if TYPE_CHECKING:
     from showonce.engine.interpreter import Interpreter
 
 
+class OnlyATab(Exception):
+    """What was taken for an option has only turned the page to other options."""
+
+
 def _is_plain(option: Option) -> bool:
     """Whether the page can set it alone, in one exchange with others."""
     node = option.node
     assert node is not None
     if option.kind == "date":
         return node.input_type == "date"
-    typed = takes_text(node) and "readonly" not in node.attrs and option.entry is None
+    typed = (
+        (takes_text(node) or node.input_type == "range")
+        and "readonly" not in node.attrs
+        and option.entry is None
+    )
     return typed or node.tag == "select" or (node.checked is not None and option.entry is None)
 
 
@@ -82,10 +93,13 @@ class Chooser:
     def begin(self) -> None:
         self._own = {}
 
-    def _query(self, verb: str, node: Node, snapshot: Snapshot, **changes: object) -> Query:
+    def _query(self, verb: str, label: str, node: Node, snapshot: Snapshot, **changes: object) -> Query:
         words, section, target = describe(node, snapshot, private=lambda text: False, named_by_row=True)
-        target = target.model_copy(update={"window": self._surface.window, "parts": {}, **changes})
-        return Query(verb, words, section, self._targets.setdefault(repr(target), target))
+        name = words if target.name is None else target.name
+        target = target.model_copy(
+            update={"window": self._surface.window, "parts": {}, "name": name, **changes}
+        )
+        return Query(verb, label, section, self._targets.setdefault(repr(target), target))
 
     def _entry(self, want: Want, snapshot: Snapshot, others: Sequence[Want]) -> Entry:
         option, node, catalogue = want.option, want.option.node, self._catalogue
@@ -105,7 +119,6 @@ class Chooser:
                 value, how["several"] = ", ".join(label for label, on in held.items() if on and label), True
         elif option.kind in ("box", "radio"):
             step, value = s.Check(check=name), "yes" if want.on else "no"
-            how |= {} if plain else {"widget": "toggle"}
         elif option.kind == "counter" and not plain and counter_of(node):
             how["widget"] = "stepper"
         elif option.kind == "date" and not plain:
@@ -117,7 +130,11 @@ class Chooser:
             node = next(titles, node) if inline else node
         elif option.kind == "memo" and want.value:
             value = "; ".join(filter(None, (node.value, value)))
-        entry = Entry(step, self._query(step.verb, node, snapshot, **how), value)
+        entry = Entry(
+            step,
+            self._query(step.verb, option.group if option.entry else option.label, node, snapshot, **how),
+            value,
+        )
         if isinstance(want.value, date):
             entry.day = datetime.combine(want.value, datetime.min.time())
         return entry
@@ -158,6 +175,8 @@ class Chooser:
                 entry.at = want.option.node.id
             if isinstance(want.value, date) and entry.check:
                 entry.check = _shows_day(want.option.node, want.value)
+            elif entry.query.target.widget == "stepper":
+                entry.check = self._by_its_words(want)
             # It is described by its present text, which will not lead to it again.
             entry.repaired = not _is_plain(want.option)
 
@@ -174,6 +193,37 @@ class Chooser:
             if patience.quiet_for(STILL_S):
                 raise Failed(f'The page did not react to a click on "{option.label}".')
             await patience.wait()
+        known = self._catalogue.known
+        is_shown = any(is_built(option.node, build) for build in (*known.buttons, *known.toggles))
+        if (
+            not is_shown
+            and len(self._surface.requests) == asked
+            and all(turnover(before, explorer.snapshot, known))
+        ):
+            self._catalogue.take_for_tabs(option.node)
+            raise OnlyATab
+
+    def _by_its_words(self, want: Want) -> Callable[[Snapshot], str | None]:
+        """A check that finds the option again if the page is redrawn, and takes no other for it."""
+
+        def check(snapshot: Snapshot) -> str | None:
+            same = [one for one in options_of(snapshot, self._catalogue.known) if one.key == want.option.key]
+            if len(same) != 1 or (same[0].on, same[0].count) == (want.on, want.value or 0):
+                return None
+            return str(same[0].count) if same[0].kind == "counter" else "yes" if same[0].on else "no"
+
+        return check
+
+    async def _mark(self, want: Want, explorer: Explorer) -> None:
+        """A chip or a seat, which has its state in a class."""
+        label = want.option.label
+        self._replace_earlier(want, explorer.snapshot)
+        if not want.is_met:
+            await self._press(want, explorer)
+        query = Query("check", label, None, Target(window=self._surface.window))
+        entry = Entry(s.Check(check=literal(label)), query, "yes" if want.on else "no", repaired=True)
+        entry.check, self._own[want.option.family] = self._by_its_words(want), entry
+        self._form.held.append(entry)
 
     async def _guarded(self, work: Callable[[], Awaitable[None]], turn: Turn) -> None:
         """Where an option is saved as it is chosen, the ledger hears of it first."""
@@ -232,12 +282,13 @@ class Chooser:
                 batch.append(now(want, found))
             del waiting[: len(batch)]
             first, snapshot = batch[0], explorer.snapshot
-            if first.option.kind == "button":
-                await self._guarded(lambda want=first: self._press(want, explorer), turn)  # type: ignore[misc]
-                continue
+            is_a_chip = first.option.kind == "box" and not _is_plain(first.option)
             if first.is_met and self._catalogue.saves:
                 continue
-            await self._guarded(lambda b=batch, at=snapshot: self._enter(b, at, wants), turn)  # type: ignore[misc]
+            if first.option.kind == "button" or is_a_chip:
+                await self._guarded(partial(self._mark if is_a_chip else self._press, first, explorer), turn)
+                continue
+            await self._guarded(partial(self._enter, batch, snapshot, wants), turn)
             if waiting:
                 await explorer.look()
         await explorer.tidy()

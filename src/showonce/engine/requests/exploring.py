@@ -7,7 +7,6 @@
 """
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 
 from showonce.engine.entries import click_when_free
@@ -18,7 +17,7 @@ from showonce.engine.requests.catalogue import Catalogue
 from showonce.engine.requests.notes import Notes, Way
 from showonce.engine.stops import Failed
 from showonce.page.finding import Query
-from showonce.page.options import Option, openers_of, options_of
+from showonce.page.options import Known, Option, openers_of, options_of
 from showonce.page.options.dropdowns import entries_of
 from showonce.page.options.openers import is_dropdown, is_open
 from showonce.page.options.scope import is_dialog, scope_of
@@ -44,15 +43,17 @@ class Explorer:
         self._finder = finder
         self._form = form
         self._catalogue = catalogue
-        self._known = catalogue.known
         self._button = button
-        self._in_scope: Callable[[Node], bool] = lambda node: True
-        self._notes = Notes(self._known)
+        self._notes = Notes(catalogue)
         self._opened: set[tuple[tuple[str, str], ...]] = set()
         self._over: tuple[Node, Snapshot] | None = None
         """The opener of what now lies over the page, and the page before that."""
         self._first_open: list[Node] | None = None
         self.snapshot = Snapshot([])
+
+    @property
+    def _known(self) -> Known:
+        return self._catalogue.known
 
     async def look(self) -> Snapshot:
         self.snapshot = await self._finder.look()
@@ -61,6 +62,13 @@ class Explorer:
     def _the_button(self) -> Node | None:
         found = self._finder.matches(self.snapshot, self._button) if self._button else []
         return found[0] if len(found) == 1 else None
+
+    def _in_scope(self, node: Node) -> bool:
+        record, snapshot = self._button and self._button.target.record, self.snapshot
+        test = snapshot.remember(
+            self, lambda: scope_of(self._the_button(), record, options_of(snapshot, self._known))
+        )
+        return test(node)
 
     async def survey(self, *, patient: bool = False) -> list[Option]:
         """The options, once the page has drawn them. `patient` also waits until it is calm."""
@@ -74,7 +82,6 @@ class Explorer:
                 self._finder.check_sign_in(self.snapshot, quiet=True)
                 break
             await patience.wait()
-        self._in_scope = scope_of(button, self._button and self._button.target.record, every)
         if self._first_open is None:
             self._first_open = [one for one in openers_of(self.snapshot, self._known) if is_open(one)]
         here = [option for option in every if option.node and self._in_scope(option.node)]
@@ -93,9 +100,11 @@ class Explorer:
     async def explore(self) -> bool:
         """Open whatever may hold more options. False if there was nothing new to open."""
         count = len(self._opened)
-        await self._explore(
-            (), [one for one in openers_of(self.snapshot, self._known) if self._in_scope(one)]
-        )
+        openers = [one for one in openers_of(self.snapshot, self._known) if self._in_scope(one)]
+        # A drop-down that a step has filled is that step's.
+        lists = (entry for entry in self._form.held if entry.query.target.widget in ("list", "tags"))
+        filled = [node for entry in lists for node in self._finder.matches(self.snapshot, entry.query)]
+        await self._explore((), [one for one in openers if one not in filled])
         await self.tidy()
         return len(self._opened) > count
 

@@ -78,6 +78,10 @@ class Fulfilling:
         if self._row:
             await self._row.before_commit(step)
 
+    async def after_failure(self) -> bool:
+        """True if an answer has been given with which the row may get further."""
+        return self._row is not None and await self._row.after_failure()
+
     def saved(self) -> dict[str, Any]:
         """What goes into the ledger with a commit. What it has saved is no draft any more."""
         if self._row is None:

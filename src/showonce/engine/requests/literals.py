@@ -6,6 +6,7 @@ from datetime import date
 
 from showonce.engine.requests.wants import Fit, Want
 from showonce.meaning.model import similarities
+from showonce.page.calendars import months_named, seen_in
 from showonce.page.options import Option
 from showonce.page.options.seats import PHRASES, seats_asked
 from showonce.values.dates import date_readings
@@ -98,6 +99,11 @@ def _best_field(words: str, fields: Sequence[Option], at_least: float) -> tuple[
 def date_fit(request: str, options: Sequence[Option], today: date) -> Fit | None:
     fields = [option for option in options if option.kind == "date"]
     found = _DATE.search(request) if fields else None
+    # A calendar that stands open says which year a date without one is in.
+    open_at = [
+        month for one in fields if one.node and one.node.children for month in months_named(seen_in(one.node))
+    ]
+    today = open_at[0] if open_at else today
     if found is None or not (days := sorted(_days(found, today))):
         return None
     rest = squash(f"{request[: found.start()]} {request[found.end() :]}")

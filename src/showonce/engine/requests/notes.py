@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from showonce.page.options import Known, Option, openers_of, options_of
+from showonce.engine.requests.catalogue import Catalogue
+from showonce.page.options import Option, openers_of, options_of
 from showonce.page.options.openers import is_open
 from showonce.page.snapshot import Node, Snapshot
 
@@ -11,12 +12,16 @@ Way = tuple[Node, ...]
 
 
 class Notes:
-    def __init__(self, known: Known) -> None:
-        self._known = known
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
         self._noted: dict[Option, object] = {}
         """Each with the key that it has on the page, where it may stand under no title."""
 
     def _keep(self, option: Option, way: Way) -> None:
+        behind = [opener.words for opener in way[-1:]]
+        same = (noted for noted, key in self._noted.items() if key == option.key)
+        if any([opener.words for opener in noted.via[-1:]] in (behind, []) for noted in same):
+            return
         # Two tabs may each have a "Large", so the tab's own words serve as the title.
         is_titled = option.group and option.key not in self._noted.values()
         group = option.group if is_titled or not way else way[-1].words or option.group
@@ -30,7 +35,8 @@ class Notes:
 
     def add(self, before: Snapshot, after: Snapshot, way: Way) -> None:
         """Note what the click on the last of `way` has changed."""
-        old, new = (options_of(snapshot, self._known) for snapshot in (before, after))
+        known = self._catalogue.known
+        old, new = (options_of(snapshot, known) for snapshot in (before, after))
         redrawn = after.get(way[-1].id) is None
 
         def is_among(option: Option, others: Sequence[Option]) -> bool:
@@ -38,13 +44,11 @@ class Notes:
             same = (one for one in others if one.key == option.key and one.node)
             return any(redrawn or (one.node and one.node.id == option.node.id) for one in same)
 
-        still_open = {opener.words for opener in openers_of(after, self._known) if is_open(opener)}
-        closed = [
-            one for one in openers_of(before, self._known) if is_open(one) and one.words not in still_open
-        ]
+        still_open = {opener.words for opener in openers_of(after, known) if is_open(opener)}
+        closed = [one for one in openers_of(before, known) if is_open(one) and one.words not in still_open]
         for option in old:
-            known = self._has(option) or (redrawn and option.key in self._noted.values())
-            if option.shown and not (known or is_among(option, new)):
+            is_noted = self._has(option) or (redrawn and option.key in self._noted.values())
+            if option.shown and not (is_noted or is_among(option, new)):
                 self._keep(option, tuple(closed[:1]))
         for option in new:
             if option.shown and not is_among(option, old):

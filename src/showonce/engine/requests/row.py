@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from showonce.engine.gate import Upcoming
 from showonce.engine.requests import reading
 from showonce.engine.requests.catalogue import Catalogue
-from showonce.engine.requests.choosing import Chooser
+from showonce.engine.requests.choosing import Chooser, OnlyATab
 from showonce.engine.requests.exploring import Explorer
 from showonce.engine.requests.leftovers import Change, Leftovers
 from showonce.engine.requests.talk import Chosen, Doubt, Talk, Unsure
@@ -49,6 +49,8 @@ class RowRequests:
         """What has been chosen, each with its request."""
         self._passed: list[Option] = []
         self._rejected: dict[str, set[object]] = {}
+        self._put_off: tuple[dict[str, Fit], list[Option]] | None = None
+        """The requests that came close to an option of the last page, and were left for a later one."""
         self.changes: list[Change] = []
 
     @property
@@ -139,6 +141,13 @@ class RowRequests:
             await self._settle(fits, among)
             fits = await self._fits(among)
 
+    async def after_failure(self) -> bool:
+        """A page may not lead on without the option that a request was in doubt about. Ask about that."""
+        if self._put_off is None or self._turn.journal.resume:
+            return False
+        await self._settle(*self._put_off)
+        return True
+
     def end(self) -> None:
         if left := self._open(self._passed):
             raise Unsure([Doubt(request, "The row came to no page that takes it.") for request in left])
@@ -146,7 +155,7 @@ class RowRequests:
     async def fulfil(self, step: s.ForEachRequest, explorer: Explorer) -> None:
         if not (self._cell.strip() or self._leftovers.changes):
             return
-        began = len(self.changes)
+        began, self._put_off = len(self.changes), None
         try:
             options = await self._fulfil(step, explorer)
         except Parked:
@@ -187,6 +196,12 @@ class RowRequests:
                 if undos := self._leftovers.to_undo(options, list(self._wanted)):
                     await self._chooser.choose(undos, explorer, self._turn)
                 self._finish_those_met(fits, among)
+                near = {
+                    r: f
+                    for r, f in fits.items()
+                    if not f.wants and f.candidates[:1] and f.candidates[0].option.node
+                }
+                self._put_off = (near, among) if near else None
                 return options
 
     def _is_chosen(self, want: Want) -> bool:
@@ -249,7 +264,12 @@ class RowRequests:
         every = list({(w.option.key, w.value): w for wants in batch.values() for w in wants}.values())
         undos = self._leftovers.to_undo(options, every)
         self.changes += [Change.of(want, options) for want in every if not want.is_met]
-        await self._chooser.choose([*undos, *every], explorer, self._turn)
+        try:
+            await self._chooser.choose([*undos, *every], explorer, self._turn)
+        except OnlyATab:
+            # The row's other options may be half chosen, and its requests were fitted to the wrong ones.
+            self.changes = [change for change in self.changes if change.undo]
+            raise StartOver from None
         self._wanted |= {want: request for request, wants in batch.items() for want in wants}
         self._finish_those_met(fits, options)
 

@@ -7,10 +7,9 @@ from datetime import date
 
 from showonce.engine.requests.talk import Candidate
 from showonce.page.options import Option
+from showonce.page.options.naming import without_price
 from showonce.values.dates import parse_date
 from showonce.values.text import fold
-
-_PRICE = re.compile(r"\s+\(?(?:\+\s*[$€£]?|[$€£])\s?\d[\d.,]*\s*[$€£]?\)?$")
 
 
 @dataclass(frozen=True)
@@ -70,7 +69,7 @@ def candidate(want: Want, among: Sequence[Option]) -> Candidate:
 
 
 def _plain(name: str) -> str:
-    return fold(_PRICE.sub("", name))
+    return fold(without_price(name))
 
 
 def _with_value(option: Option, text: str | None) -> Want | None:
@@ -91,7 +90,9 @@ def named(name: str, among: Sequence[Option]) -> list[Want]:
     """Every state of an option that goes by this name. An answer needs exactly one."""
     cuts = [(name, None), *((name[: at.start()], name[at.end() :]) for at in re.finditer(": ", name))]
     for head, value in cuts:
-        fitting = (one for one in among if _plain(head) in (_plain(one.label), _plain(_full(one))))
+        # "Donate $10" and "Donate $20" differ only in what looks like a price.
+        fitting = [one for one in among if fold(head) in (fold(one.label), fold(_full(one)))]
+        fitting = fitting or [one for one in among if _plain(head) in (_plain(one.label), _plain(_full(one)))]
         if found := list(filter(None, (_with_value(option, value) for option in fitting))):
             return found
     return []

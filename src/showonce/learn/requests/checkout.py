@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from showonce.engine.requests.basket import holds
 from showonce.learn.book import Book
 from showonce.learn.moves import Move
+from showonce.learn.requests.columns import is_a_search
 from showonce.page.finding import innermost
 from showonce.page.options.model import build_of, is_built
 from showonce.page.options.openers import INTO_BASKET
@@ -22,6 +23,14 @@ _LONGEST_LINE = 400
 
 def _is_a_message(node: Node) -> bool:
     return any(outer.role in ("status", "alert") or outer.tag == "h1" for outer in node.lineage())
+
+
+def _names_the_order(typed: Move, before_adding: Sequence[Move], checkout: Move) -> bool:
+    """Whether a value, such as the customer, is for the whole basket: it outlasts or precedes its line."""
+    still = checkout.snapshot.get(typed.element.id)
+    went_ahead = any(move.id > typed.id and move.loads_page for move in before_adding)
+    is_text = any(map(str.isalpha, typed.value))
+    return is_text and (went_ahead or (still is not None and still.seen and still.value == typed.value))
 
 
 @dataclass
@@ -45,7 +54,15 @@ class Basket:
         ]
         rest = list(moves[adding[-1] + 1 :] if adding else moves if self._rows else ())
         pays = any(move.commits and move.node and _CHECKS_OUT.search(move.element.words) for move in rest)
-        return rest if pays and not any(map(is_the_rows_own, rest)) else []
+        typed = [
+            m
+            for m in moves
+            if m.verb == "fill" and not is_a_search(m) and is_the_rows_own(m) and m not in rest
+        ]
+        is_per_row = bool(adding and rest) and any(
+            _names_the_order(m, moves[: adding[-1]], rest[0]) for m in typed
+        )
+        return rest if pays and not (is_per_row or any(map(is_the_rows_own, rest))) else []
 
     def _line(self, move: Move, items: Sequence[str]) -> tuple[Node, bool] | None:
         """What names the last item on the move's page, and whether only items are built like that."""

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import takewhile
 from typing import NamedTuple
 
 from showonce.engine.requests.cells import items_like
 from showonce.learn.moves import Move
-from showonce.learn.requests.deeds import deeds_of, only_opens
+from showonce.learn.requests.deeds import LARGEST_CARD, deeds_of, only_opens, pressed_by
 from showonce.meaning.model import similarities
 from showonce.page import wording
 from showonce.page.finding import innermost
@@ -24,8 +23,6 @@ _ALIKE, _ALIKE_IF_NEAREST = 0.45, 0.25
 _ALIKE_IF_SEARCHED = 0.15
 _TAKES_AN_ITEM = re.compile(r"\W*(?:add|select|choose|view|open|order|buy|book|details)\b", re.IGNORECASE)
 _LONGEST_NAME = 80
-_LARGEST_CARD = 40
-"""In nodes."""
 
 
 class Meant(NamedTuple):
@@ -45,18 +42,10 @@ def is_a_search(move: Move) -> bool:
     return field.role == "searchbox" or bool(wording.LOOKS.search(said))
 
 
-def pressed_by(node: Node) -> Node:
-    """All that a click on this node is a click on, such as a card, though it fell on the price."""
-    hands = list(
-        takewhile(lambda one: one.clickable and one.end - one.index <= _LARGEST_CARD, node.lineage())
-    )
-    return node if node.role or not hands else hands[-1]
-
-
 def _card(node: Node) -> Node:
     """A button that every item has stands for the item around it."""
     twins = [n for n in node.document.nodes if n.seen and (n.tag, n.words) == (node.tag, node.words)]
-    outers = (o for o in node.lineage() if o.end - o.index <= _LARGEST_CARD and sum(map(o.holds, twins)) == 1)
+    outers = (o for o in node.lineage() if o.end - o.index <= LARGEST_CARD and sum(map(o.holds, twins)) == 1)
     around = list(outers)
     takes_it = len(twins) > 1 or _TAKES_AN_ITEM.match(node.words)
     return around[-1] if around and takes_it and not wording.ONWARD.search(node.words) else node

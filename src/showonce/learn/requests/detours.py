@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from showonce.learn.moves import Move
 from showonce.learn.requests.deeds import only_opens
+from showonce.page.options import Known
 from showonce.page.options.openers import LEADS_ON
 from showonce.page.snapshot import Node, Snapshot
 
@@ -23,13 +24,20 @@ class Detours:
     def to(self, move: Move) -> list[Move]:
         """The openers that led to the move's element, outermost first."""
         earlier = (one for one in reversed(self.openers) if one.id < move.id)
-        opener = next((one for one in earlier if not was_there(move.element, one.snapshot)), None)
+        opener = next((one for one in earlier if _brought(one, move)), None)
         same_page = opener is not None and opener.last.event.document == move.last.event.document
         return [*self.to(opener), opener] if opener and same_page else []
 
     def back_from(self, move: Move) -> list[Move]:
         later = (one for one in self.closers if one.id > move.id and was_there(one.element, move.snapshot))
         return list(later)[:1]
+
+
+def _brought(opener: Move, move: Move) -> bool:
+    """A counter or a radio in a table has no words of its own, so the text around it tells."""
+    node = next((one for one in move.element.lineage() if len(one.words) > len("Regular")), move.element)
+    node = move.element if opener.snapshot.get(move.element.id) else node
+    return not was_there(node, opener.snapshot)
 
 
 def was_there(node: Node, snapshot: Snapshot) -> bool:
@@ -40,7 +48,7 @@ def was_there(node: Node, snapshot: Snapshot) -> bool:
 
 
 def find_detours(
-    moves: Sequence[Move], served: Collection[Move], from_row: Callable[[Move], bool]
+    moves: Sequence[Move], served: Collection[Move], from_row: Callable[[Move], bool], known: Known
 ) -> Detours:
     def is_spare(move: Move) -> bool:
         return move.verb == "click" and not (
@@ -52,7 +60,7 @@ def find_detours(
         following = next((one for one in moves[at + 1 :] if one in served or not is_spare(one)), None)
         reveals = following in served and following and not was_there(following.element, move.snapshot)
         return is_spare(move) and (
-            only_opens(move) or bool(reveals and not LEADS_ON.search(move.element.words))
+            only_opens(move, known) or bool(reveals and not LEADS_ON.search(move.element.words))
         )
 
     found = Detours()

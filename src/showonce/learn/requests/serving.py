@@ -14,11 +14,13 @@ from datetime import date
 from showonce.engine.requests import reading
 from showonce.engine.requests.wants import Fit, Want, name_of
 from showonce.learn.moves import Move
-from showonce.learn.requests.deeds import deeds_of, is_in_a_calendar, only_opens, options_at
+from showonce.learn.requests.deeds import deeds_of, is_in_a_calendar, only_opens, options_at, pressed_by
 from showonce.meaning.model import similarities
 from showonce.meaning.phrases import numbers_in
-from showonce.page.options import Option, options_of
+from showonce.page.options import NOTHING_KNOWN, Known, Option, options_of
 from showonce.page.options.model import build_of
+from showonce.page.options.openers import LEADS_ON
+from showonce.page.options.tabs import turnover
 from showonce.trace.requests import EVERY_ROW
 from showonce.values.dates import date_readings
 from showonce.values.sameness import bare
@@ -49,29 +51,56 @@ def _ends_the_row(move: Move, moves: Sequence[Move]) -> bool:
     return not is_option and build_of(move.element) not in map(build_of, others)
 
 
-def offered_on(moves: Sequence[Move]) -> list[Option]:
+def tabs_among(moves: Sequence[Move], cell: str) -> Known:
+    """The clicks that brought other options into view and were asked for by no request, as openers."""
+
+    def only_shows(move: Move) -> bool:
+        after = move.last.after
+        if move.verb != "click" or after is None or move.loads_page or move.commits or move.last.writes:
+            return False
+        if move.element.checked is not None or LEADS_ON.search(move.element.words) or is_in_a_calendar(move):
+            return False
+        came, went = turnover(move.snapshot, after, NOTHING_KNOWN)
+        # What has left the page with the click has led on to another view.
+        stays = any(one.seen and one.words == move.element.words for one in after.nodes)
+        return came and stays and (went or bare(move.element.words) not in bare(cell))
+
+    return Known(
+        openers=tuple((m.element.words, build_of(pressed_by(m.element))) for m in moves if only_shows(m))
+    )
+
+
+def offered_on(moves: Sequence[Move], known: Known) -> list[Option]:
     """The options of all the pages, each as it was when first seen."""
     options: dict[object, Option] = {}
     for move in moves:
-        own = [] if _ends_the_row(move, moves) else [*(w.option for w in deeds_of(move)), *options_at(move)]
-        for option in own or options_of(move.snapshot):
+        is_none = _ends_the_row(move, moves) or only_opens(move, known)
+        own = [] if is_none else [*(w.option for w in deeds_of(move)), *options_at(move, known)]
+        for option in own or options_of(move.snapshot, known):
             options.setdefault(option.key, option)
     return list(options.values())
 
 
 class Attribution:
     def __init__(
-        self, requests: Sequence[str], moves: Sequence[Move], from_row: Callable[[Move], bool], today: date
+        self,
+        requests: Sequence[str],
+        moves: Sequence[Move],
+        from_row: Callable[[Move], bool],
+        known: Known,
+        today: date,
     ) -> None:
         self.served = [Served(request) for request in requests]
         self.deeds = {
-            move: wants for move in moves if (wants := deeds_of(move)) and not _ends_the_row(move, moves)
+            move: wants
+            for move in moves
+            if (wants := deeds_of(move)) and not (_ends_the_row(move, moves) or only_opens(move, known))
         }
         self.unlocks: dict[Move, Move] = {}
         """By a served move, the choice that brought its option into view."""
         self._moves = moves
         self._from_row = from_row
-        self._options = offered_on(moves)
+        self._options = offered_on(moves, known)
         self._fits = [reading.fit(request, self._options, today) for request in requests]
         self._free = list(self.deeds)
 
@@ -115,7 +144,7 @@ class Attribution:
     def _may_serve(self, move: Move) -> bool:
         option = self.deeds[move][0].option
         is_a_click = move.verb == "click" or move.widget == "list"
-        leads_on = is_a_click and (move.loads_page or only_opens(move) or self._reveals(move))
+        leads_on = is_a_click and (move.loads_page or self._reveals(move))
         obliged = _CONSENT.search(option.label) or (move.verb == "check" and "required" in move.element.attrs)
         return not (leads_on or obliged or self._from_row(move))
 

@@ -8,10 +8,11 @@ from showonce.learn.aiming import Aimer
 from showonce.learn.behaviours import behaviour
 from showonce.learn.book import Book
 from showonce.learn.moves import Move
-from showonce.learn.requests.deeds import toggles
+from showonce.learn.requests.deeds import mark_given, pressed_by, toggles
 from showonce.page.options import Option, options_of
 from showonce.page.options.model import build_of
 from showonce.page.request import same_site
+from showonce.page.snapshot import Node
 from showonce.program import steps as s
 from showonce.program.requests import OPTION, REQUEST, Offer
 from showonce.program.targets import Target
@@ -57,13 +58,13 @@ class WayWriter:
     def _words(self, text: str) -> str:
         return "…" if self._aimer.private(text) or not text else literal(text)
 
-    def _click(self, move: Move) -> s.Click:
-        words = self._words(move.element.words)
-        key = self._book.enter(words, build_of(move.element))
+    def _click(self, node: Node) -> s.Click:
+        words = self._words(node.words)
+        key = self._book.enter(words, build_of(pressed_by(node)))
         return s.Click(click=words, target=None if key == words else key)
 
     def _core(self, move: Move, option: Option, *, in_memo: bool) -> tuple[s.Aimed, Target]:
-        build = build_of(move.element).model_copy(update={"loads": bool(move.requests)})
+        build = build_of(option.node or move.element).model_copy(update={"loads": bool(move.requests)})
 
         def worked_as(widget: str) -> Target:
             parts = behaviour(move, self._aimer)["parts"]
@@ -79,8 +80,9 @@ class WayWriter:
             return s.Fill(fill=self._words(option.label) if in_memo else _OPTION, value=_REQUEST), build
         if move.element.checked is not None:
             return s.Check(check=_OPTION), build
-        if toggles(move):
-            return s.Check(check=_OPTION), build.model_copy(update={"widget": "toggle"})
+        if toggles(move, option):
+            parts = build.parts | {"on": Target(classes=mark_given(move, option)[:1])}
+            return s.Check(check=_OPTION), build.model_copy(update={"widget": "toggle", "parts": parts})
         return s.Click(click=_OPTION), build
 
     def way(
@@ -105,7 +107,11 @@ class WayWriter:
             old = {option.key for option in options_of(unlocked_by[0].snapshot)}
             offers = offers_of((option for option in options_of(after) if option.key not in old), self._aimer)
         core = core.model_copy(update={"target": key, "commits": commits})
-        steps = [*first, *map(self._click, openers), core, *map(self._click, closers)]
+        # A click on the heading of a hover menu leaves the pointer there.
+        opened = [one.element for one in openers] or [
+            node for node, _ in filter(None, [move.parts.get("hover")])
+        ]
+        steps = [*first, *map(self._click, opened), core, *(self._click(one.element) for one in closers)]
         return s.Way.model_validate({"like": like, "steps": steps, "offers": offers})
 
 

@@ -17,15 +17,16 @@ from showonce.learn.book import Book
 from showonce.learn.lesson import Lesson, Phase
 from showonce.learn.moves import ENTERING, Move
 from showonce.learn.requests.checkout import Basket
-from showonce.learn.requests.columns import Meant, by_meaning, is_a_search, pressed_by
-from showonce.learn.requests.deeds import options_at
+from showonce.learn.requests.columns import Meant, by_meaning, is_a_search
+from showonce.learn.requests.deeds import options_at, pressed_by
 from showonce.learn.requests.detours import Detours, find_detours
-from showonce.learn.requests.serving import Attribution, offered_on
+from showonce.learn.requests.serving import Attribution, offered_on, tabs_among
 from showonce.learn.requests.ways import WayWriter, joined, offers_of, saves
 from showonce.learn.values import Explainer
 from showonce.page import wording
-from showonce.page.options import Option, options_of
+from showonce.page.options import NOTHING_KNOWN, Option, options_of
 from showonce.page.options.model import build_of
+from showonce.page.options.naming import without_price
 from showonce.program import steps as s
 from showonce.program.model import Program
 from showonce.program.requests import Answer, Requests
@@ -45,12 +46,9 @@ def _insert(steps: list[s.Step], step: s.Step, before: Move | None, book: Book) 
 
 def _without_options(message: str, labels: Sequence[str]) -> str:
     """A message that lists what was chosen must fit a row that chooses other things, or none."""
-    named = "|".join(re.escape(label) for label in labels if len(label) > 2)
-    return (
-        re.sub(rf"(?i)(?:\W+with\b)?[\s,:;(–—+-]*\b(?:{named})\b(?:.*\b(?:{named})\b)?\)?", "*", message)
-        if named
-        else message
-    )
+    named = "|".join(re.escape(label) for label in map(without_price, labels) if len(label) > 2)
+    one = rf"(?<![\w{{])(?:{named})(?![\w}}])"
+    return re.sub(rf"(?i)(?:\W+with\b)?[\s,:;(–—+-]*{one}(?:.*{one})?\)?", "*", message) if named else message
 
 
 class RequestWork:
@@ -72,6 +70,7 @@ class RequestWork:
         self._after: list[Move] = []
         self._meant: list[Meant] = []
         self._detours = Detours()
+        self._known = NOTHING_KNOWN
         self._attribution: Attribution | None = None
         self.from_row = cache(self._from_row)
 
@@ -100,10 +99,14 @@ class RequestWork:
         if not self._notes.column:
             return
         moves = by_phase["steps"]
+        cell = self._written.get(self._notes.column, "")
+        self._known = known = tabs_among([move for move in moves if not self.from_row(move)], cell)
         requests = self._notes.edits.get(self._number)
         if requests is None:
-            requests = reading.split(self._written.get(self._notes.column, ""), offered_on(moves))
-        found = self._attribution = Attribution(requests, moves, self.from_row, self._trace.today.date())
+            requests = reading.split(cell, offered_on(moves, known))
+        found = self._attribution = Attribution(
+            requests, moves, self.from_row, known, self._trace.today.date()
+        )
         found.as_told(self._notes.served)
         found.the_sure()
         self._match_columns(
@@ -118,7 +121,7 @@ class RequestWork:
             self._basket.checked_out_by_each_row = True
         self._after = by_phase["after"]
         self._moves = [move for move in moves if move not in self._after]
-        self._detours = find_detours(self._moves, served, self.from_row)
+        self._detours = find_detours(self._moves, served, self.from_row, known)
         by_phase["steps"] = [move for move in self._moves if move not in served and move not in self._detours]
 
     @property
@@ -151,13 +154,20 @@ class RequestWork:
         ends = [move for move in fixed if move.verb in ("click", "press")]
         pages: dict[Move | None, list[Move]] = {}
         for move in self._served:
-            pages.setdefault(next((end for end in ends if end.id > move.id), None), []).append(move)
+            # A link to a variant loads a page, and must come before anything is entered there.
+            later = (one for one in (fixed if move.loads_page else ends) if one.id > move.id and one.node)
+            pages.setdefault(next(later, None), []).append(move)
         commit = next((end for end in ends if end.commits), ends[-1] if ends else None)
         begun = min((move.id for move in self._served), default=commit.id if commit else 0)
         worked = {move.element.id for move in fixed if move.node}
-        covered = {option.key for moves in pages.values() for move in moves for option in options_at(move)}
+        covered = {
+            option.key
+            for moves in pages.values()
+            for move in moves
+            for option in options_at(move, self._known)
+        }
         for end in ends[: ends.index(commit) + 1] if commit else ():
-            options = [o for o in options_of(end.snapshot) if o.node and o.kind != "text"]
+            options = [o for o in options_of(end.snapshot, self._known) if o.node and o.kind != "text"]
             taken = {option.family for option in options if option.node and option.node.id in worked}
             new = {option.key for option in options if option.family not in taken} - covered
             if new and (end.id >= begun or wording.ONWARD.search(end.element.words)):
@@ -167,9 +177,8 @@ class RequestWork:
             sorted((pages or {commit: []}).items(), key=lambda page: page[0].id if page[0] else 1 << 30)
         )
 
-    @staticmethod
-    def _offered(moves: Sequence[Move], end: Move | None) -> list[Option]:
-        seen = [*(options_of(end.snapshot) if end else ()), *offered_on(moves)]
+    def _offered(self, moves: Sequence[Move], end: Move | None) -> list[Option]:
+        seen = [*(options_of(end.snapshot, self._known) if end else ()), *offered_on(moves, self._known)]
         return list({option.key: option for option in seen}.values())
 
     def _step(self, moves: Sequence[Move], offers: Sequence[Option]) -> s.ForEachRequest:
@@ -214,6 +223,12 @@ class RequestWork:
                 )
             _insert(steps, step, one.move, book)
         labels = [want.option.label for move in self._served for want in self._attribution.deeds[move]]
+        labels += [option.label for option in offered_on(self._moves, self._known) if option.on]
+        # "Blue shirt, Large" stands in a message as "{Product}, Large".
+        cells = [cell for cell in self.cells.values() if len(cell) > 2]
+        labels += [
+            label.replace(cell, "").strip(" ,:-–") for label in labels for cell in cells if cell in label
+        ]
         for at, one_step in enumerate(steps):
             if isinstance(one_step, s.Expect) and isinstance(one_step.expect, str):
                 changed = s.Expect(expect=_without_options(one_step.expect, labels))

@@ -5,22 +5,23 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from showonce.page.options.model import Known, Option, is_built
+from showonce.page.options.model import Known, Option, is_built, is_marked, own_class
 from showonce.page.options.naming import Names, is_control
 from showonce.page.options.openers import LEADS_ON, leaves, submits
 from showonce.page.options.seats import FEWEST_SEATS, TAKEN, seat_of
 from showonce.page.sections import is_field
 from showonce.page.snapshot import Node
-from showonce.page.widgets import is_on
 
 _SAYS_NOTHING = re.compile(r"\W*(?:add(?:ed)?|select(?:ed)?|choose|chosen|pick|include[d]?|remove|)\W*", re.I)
+_REMOVES = re.compile(r"\W*(?:remove|delete)\W*|[x×✕✖]", re.IGNORECASE)
+_ADDS = re.compile(r"\W*add to (?:my |the |your )?\w+\W*", re.IGNORECASE)
 _LARGEST_CARD = 30
 """In nodes."""
 
 
 def _build(node: Node) -> tuple[object, ...]:
     parent = node.parent or node
-    return node.tag, node.role, tuple(node.classes[:1]), parent.tag, tuple(parent.classes[:1])
+    return node.tag, node.role, *own_class(node), parent.tag, *own_class(parent)
 
 
 def _is_pressed(node: Node) -> bool:
@@ -30,11 +31,20 @@ def _is_pressed(node: Node) -> bool:
     return not any(is_field(inner) or inner.role == "button" for inner in node.subtree()[1:])
 
 
-def _option(node: Node, names: Names, *, stateful: bool) -> Option | None:
+def _called(node: Node, names: Names, *, is_shown: bool) -> list[str]:
+    """A button that every item has goes by its item."""
     called = names.of(node)
-    seat = seat_of(node, called)
-    if not called or _SAYS_NOTHING.fullmatch(called[0]):
-        called = [name for name in called if not _SAYS_NOTHING.fullmatch(name)] or names.beside(node)
+    if called and _REMOVES.fullmatch(called[0]) and node.checked is None and len(called) == 1:
+        return [f"Remove {name}" for name in names.beside(node)[:1]]
+    adds = is_shown and called and _ADDS.fullmatch(called[0])
+    if not called or adds or _SAYS_NOTHING.fullmatch(called[0]):
+        return [name for name in called[1:] if not _SAYS_NOTHING.fullmatch(name)] or names.beside(node)
+    return called
+
+
+def _option(node: Node, names: Names, known: Known, *, stateful: bool, is_shown: bool) -> Option | None:
+    seat = seat_of(node, names.of(node))
+    called = (seat and (names.of(node) or [f"{seat[0]}{seat[1]}"])) or _called(node, names, is_shown=is_shown)
     if not called:
         return None
     hints = " ".join([node.attrs.get("class", ""), *(called if seat else ())])
@@ -44,7 +54,7 @@ def _option(node: Node, names: Names, *, stateful: bool) -> Option | None:
         names.group(node, called),
         node,
         tuple(called[1:]),
-        on=is_on(node),
+        on=is_marked(node, known),
         disabled=node.disabled or bool(TAKEN.search(hints) if seat else re.search("disabled|sold", hints)),
         seat=seat,
     )
@@ -59,13 +69,21 @@ def buttons_among(nodes: list[Node], names: Names, known: Known) -> Iterator[Opt
         for node in nodes
         if node.id in shown or (_is_pressed(node) and not (leaves(node) or submits(node)))
     ]
+    ids = {node.id for node in pressed}
+    pressed = [node for node in pressed if not any(outer.id in ids for outer in node.ancestors())]
     builds = Counter(map(_build, pressed))
-    marked = {_build(node) for node in pressed if is_on(node)}
+    marked = {_build(node) for node in pressed if is_marked(node, known)}
     for node in pressed:
         stateful = node.checked is not None or any(is_built(node, build) for build in known.toggles)
         if not (stateful or node.id in shown or builds[_build(node)] > 1):
             continue
-        option = _option(node, names, stateful=stateful or _build(node) in marked)
+        option = _option(
+            node,
+            names,
+            known,
+            stateful=stateful or _build(node) in marked,
+            is_shown=node.id in shown and builds[_build(node)] > 1,
+        )
         if option and (node.checked is not None or not LEADS_ON.search(option.label)):
             yield option
 

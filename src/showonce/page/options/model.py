@@ -1,11 +1,13 @@
 """One thing that a page offers, and what teaching has shown of how such things are built."""
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from showonce.page.describing import stable_classes
 from showonce.page.labels import is_like
 from showonce.page.snapshot import Node
+from showonce.page.widgets import is_on
 from showonce.program.requests import Kind
 from showonce.program.targets import Target
 
@@ -50,11 +52,20 @@ class Option:
         return node.attrs.get("name") or (holder.id if holder else self.group)
 
 
+def _is_a_mark(name: str) -> bool:
+    return bool(re.search(r"(?:^|[-_])(?:on|cur|current|sel|picked|chosen|taken|sold)$", name))
+
+
+def own_class(node: Node) -> list[str]:
+    """The first class that says what the element is, and not what state it is in."""
+    return [name for name in stable_classes(node) if not _is_a_mark(name)][:1]
+
+
 def build_of(node: Node) -> Target:
     """What the element has in common with others of its kind, on this page and on others."""
 
     def own(one: Node) -> Target:
-        return Target(role=one.role, tag=one.tag, classes=stable_classes(one)[:1])
+        return Target(role=one.role, tag=one.tag, classes=own_class(one))
 
     parts = {"parent": own(node.parent)} if node.parent else {}
     return own(node).model_copy(update={"parts": parts, "framed": node.document.frame is not None})
@@ -82,3 +93,12 @@ class Known(NamedTuple):
 
 
 NOTHING_KNOWN = Known()
+
+
+def is_marked(node: Node, known: Known = NOTHING_KNOWN) -> bool:
+    """Whether it is chosen, by its state, a usual class, or the class that a shown click gave."""
+    if node.checked is not None or not node.attrs:
+        return bool(node.checked)
+    taught = {name for build in known.toggles if "on" in build.parts for name in build.parts["on"].classes}
+    usual = (re.search(r"(?:^|[-_])(?:cur|current|sel|picked)$", name) for name in node.classes)
+    return is_on(node) or any(usual) or not taught.isdisjoint(node.classes)

@@ -3,6 +3,7 @@
 import re
 from itertools import accumulate, islice
 
+from showonce.page.options.scope import is_dialog
 from showonce.page.sections import is_field
 from showonce.page.snapshot import Document, Node
 from showonce.values.text import squash
@@ -12,11 +13,16 @@ _HEADING_CLASS = re.compile(r"title|head|legend|caption", re.IGNORECASE)
 _ASIDE = re.compile(r"price|cost|desc|hint|help|note|meta|sub|badge|detail", re.IGNORECASE)
 _OWN_PLACES = ("tabpanel", "menu", "dialog")
 """A title that stands before one of these is not its title."""
+_PRICE = re.compile(r"[\s–—-]+\(?(?:\+? ?[$€£] ?\d[\d.,]*|\+? ?\d[\d.,]* ?[$€£]|\+ ?\d[\d.,]*)\)?$")
 _ORNAMENTS = " :*▸▹►▶▾▼▿▽⌄˅▴▲›✓✔"
 _LONGEST_TITLE = 60
 _LARGEST_TITLE = 12
 """In nodes."""
 _MOST_LEVELS = 4
+
+
+def without_price(label: str) -> str:
+    return _PRICE.sub("", label)
 
 
 def has_words(text: str) -> bool:
@@ -87,8 +93,22 @@ class Names:
                 return sorted(_titles_first(outer, texts), key=lambda text: not has_words(text))
         return []
 
+    def in_a_matrix(self, node: Node) -> tuple[str, str] | None:
+        """The titles of the row and the column, for a radio that stands alone in a cell of a table."""
+        cell = node.parent if node.role == "radio" and node.parent and node.parent.tag == "td" else None
+        table = next((outer for outer in node.ancestors() if outer.tag == "table"), None) if cell else None
+        if cell is None or cell.parent is None or table is None or pieces(cell) or self.label_of(node):
+            return None
+        line, head = cell.parent.children, next(one for one in table.subtree() if one.tag == "tr").children
+        if len(head) != len(line) or head is line or sum(map(self._holds_controls, line)) < 2:
+            return None
+        titles = [*pieces(line[0])[:1], *pieces(head[line.index(cell)])[:1]]
+        return (titles[0], titles[1]) if len(titles) == 2 else None
+
     def of(self, node: Node) -> list[str]:
         """All that the control is called, its label first."""
+        if place := self.in_a_matrix(node):
+            return [place[1]]
         label = self.label_of(node) if node.tag in ("input", "select", "textarea") else None
         holder = label or (None if node.tag in ("input", "select", "textarea") else node)
         printed = _titles_first(holder, pieces(holder)) if holder else []
@@ -100,25 +120,31 @@ class Names:
         names = [*ordered, node.attrs.get("title", ""), (label.attrs.get("title", "") if label else "")]
         if not any(names):
             names = [node.name or "", *self.beside(node), node.attrs.get("placeholder", "")]
+            # The text after a box without a label may be only its price.
+            names.sort(key=lambda name: bool(re.fullmatch(r"[\W\d]*[$€£][\W\d]*", name)))
         return list(dict.fromkeys(filter(None, names)))
 
     def _running_titles(self, parent: Node) -> dict[int, str | None]:
-        """For each child, the title that stands before it. The page's own heading is an empty one."""
+        """For each child, the title that stands before it. That of a page or dialog is empty."""
         lead = squash(parent.lead).strip(_ORNAMENTS)
         title = lead if has_words(lead) and len(lead) <= _LONGEST_TITLE and parent.tag != "label" else None
         titles, begun = {}, False
         for child in parent.children:
             titles[child.index] = title
-            small = child.end - child.index <= _LARGEST_TITLE and (child.visible or not parent.visible)
+            small = (
+                child.tag != "tr"
+                and child.end - child.index <= _LARGEST_TITLE
+                and (child.visible or not parent.visible)
+            )
             inside = child.subtree() if small else []
             heading = next((n for n in inside if n.tag in _HEADINGS or n.role == "heading"), None)
             titled = _HEADING_CLASS.search(child.attrs.get("class", "")) or "aria-expanded" in child.attrs
             controls = self._holds_controls(child)
             if any(map(is_field, inside)) or (controls and not (titled or heading is child)) or not small:
                 begun |= bool(controls)
-            elif (heading or titled or not (begun or title)) and "for" not in child.attrs:
+            elif (heading or titled or not (begun or title)) and not child.attrs.get("for"):
                 text = next(filter(has_words, pieces(heading or child)), "")
-                if heading and heading.tag == "h1":
+                if heading and (heading.tag == "h1" or (child is parent.children[0] and is_dialog(parent))):
                     title = ""
                 elif text and len(text) <= _LONGEST_TITLE and not (text.endswith(".") and not heading):
                     title = text
@@ -126,8 +152,10 @@ class Names:
 
     def group(self, node: Node, own: list[str]) -> str:
         """The nearest title around the control that is not one of its `own` names."""
+        if place := self.in_a_matrix(node):
+            return place[0]
         for level in node.lineage():
-            if level.parent is None or level.tag in ("body", "main"):
+            if level.parent is None or level.tag in ("body", "main", "form"):
                 break
             is_group = level.role in ("group", "radiogroup", "listbox", "region", *_OWN_PLACES)
             if level is not node and is_group and (stated := self.stated(level)):

@@ -2,11 +2,10 @@
 
 import re
 
-from showonce.page.options.model import NOTHING_KNOWN, Known, is_built
+from showonce.page.options.model import NOTHING_KNOWN, Known, is_built, is_marked
 from showonce.page.options.naming import Names, is_control
 from showonce.page.sections import is_field, takes_text
 from showonce.page.snapshot import Node, Snapshot
-from showonce.page.widgets import is_on
 from showonce.values.text import fold
 
 LEADS_ON = re.compile(
@@ -14,7 +13,8 @@ LEADS_ON = re.compile(
     r"|(?:save|send|pay|buy|book|order|reserve|update|apply|delete|remove|clear|reset|close|done|ok)\W*$"
     r"|(?:save|pay|buy|book|order|delete|clear|go) (?:now|all|and|to|order|changes|for)\b"
     r"|check ?out|log ?(?:in|out)"
-    r"|sign ?(?:in|out|up)|next\W*$|next:|continue|proceed|back\b|previous|search|accept|reject)",
+    r"|sign ?(?:in|out|up)|next\W*$|next:"
+    r"|continue|proceed|back\b|previous|search|accept|reject|never mind|no thanks)",
     re.IGNORECASE,
 )
 """What a control is called that does something to the whole order, and so is neither option nor opener."""
@@ -25,7 +25,7 @@ _SAYS_MORE = re.compile(
     re.IGNORECASE,
 )
 _OPENER_CLASS = re.compile(
-    r"(?:^|[-_ ])(?:tabs?|tabbar|accordion|collaps\w+|expand\w*|disclosure)(?:$|[-_ ])"
+    r"(?:^|[-_ ])(?:tabs?|tabbar|nav|categor\w+|accordion|collaps\w+|expand\w*|disclosure)(?:$|[-_ ])"
 )
 _POINTERS = ("aria-controls", "data-target", "data-bs-target", "popovertarget", "href")
 _CONTENT = ("main", "form", "dialog", "article", "section")
@@ -118,7 +118,7 @@ def is_opener(node: Node, known: Known = NOTHING_KNOWN) -> bool:
 def is_open(opener: Node) -> bool:
     if opener.tag == "summary":
         return opener.parent is not None and "open" in opener.parent.attrs
-    return opener.attrs.get("aria-expanded") == "true" or is_on(opener)
+    return opener.attrs.get("aria-expanded") == "true" or is_marked(opener)
 
 
 def openers_of(snapshot: Snapshot, known: Known = NOTHING_KNOWN) -> list[Node]:

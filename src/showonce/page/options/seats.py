@@ -57,7 +57,7 @@ def seat_of(node: Node, names: list[str]) -> Seat | None:
     number = next(filter(None, (re.fullmatch(r"(?i:seat )?(\d{1,3})", name) for name in names)), None)
     if number and (row := node.attrs.get("data-row", "").upper() or _row_around(node)):
         return row, int(number[1])
-    return None if number or not names else _read(node.attrs.get("data-seat", ""))
+    return _read(node.attrs.get("data-seat", ""))
 
 
 def _spread(seats: list[Seat], joints: list[str]) -> list[Seat]:

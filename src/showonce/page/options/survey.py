@@ -42,7 +42,11 @@ def _entries(select: Node, names: Names) -> Iterator[Option]:
 
 def _typed_kind(node: Node, label: str, known: Known) -> Kind | None:
     hints = " ".join([label, *(node.attrs.get(name, "") for name in ("class", "placeholder"))])
-    if node.input_type == "number" or node.role == "spinbutton" or (_COUNTS.search(label) and node.value):
+    if (
+        node.input_type in ("number", "range")
+        or node.role == "spinbutton"
+        or (_COUNTS.search(label) and node.value)
+    ):
         return "counter" if not node.value or number_in(node) is not None else None
     if node.input_type == "date" or (node.input_type == "text" and _DATE.search(hints)):
         return "date"
@@ -106,8 +110,11 @@ def _calendars(snapshot: Snapshot, document: Document) -> list[Node]:
 def _date_buttons(nodes: list[Node], names: Names, known: Known) -> Iterator[Option]:
     """Dates that were shown to be picked at something other than a field that says so."""
     for words, build in known.dates:
-        for node in (node for node in nodes if node.seen and is_built(node, build)):
-            if fold(words) in map(fold, [*names.of(node), *labels_before(node)[:2]]):
+        alike = [node for node in nodes if node.seen and is_built(node, build)]
+        for node in alike:
+            if (build.classes and len(alike) == 1) or fold(words) in map(
+                fold, [*names.of(node), *labels_before(node)[:2]]
+            ):
                 yield Option("date", words, names.group(node, [words]), node)
 
 
@@ -124,7 +131,7 @@ def _in_document(snapshot: Snapshot, document: Document, known: Known) -> list[O
     for node in free:
         is_choice = node.role in (*_BOXES, *_RADIOS) or node.tag == "select"
         if (
-            not (is_choice or takes_text(node))
+            not (is_choice or takes_text(node) or node.input_type == "range")
             or is_dropdown(node)
             or node.attrs.get("aria-hidden") == "true"
         ):
