@@ -202,5 +202,6 @@ def teach(
     if session is None or session.program is None:
         raise SystemExit(NOT_FINISHED)
     options = [f"--rows {_shown(rows)}"] if rows else []
-    options += [f"--{name.replace('_', '-')} {quote(given)}" for name, given in reading.items() if given]
+    flags = {option.name: option.opts[0] for option in teach.params}
+    options += [f"{flags[name]} {quote(str(given))}" for name, given in reading.items() if given]
     say(f"\n{session.program.explain()}\n\n{_next_command(session, out, options)}")
