@@ -10,8 +10,13 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 FILE = click.Path(path_type=Path, readable=False)
 program_argument = click.argument("program", type=FILE, metavar="PROGRAM.yaml")
+_DAY: dict[str, Any] = {
+    "type": click.DateTime(["%Y-%m-%d"]),
+    "metavar": "YYYY-MM-DD",
+    "callback": lambda context, parameter, moment: moment and moment.date(),
+}
 _INCLUDE_OR_SKIP = click.Choice(["include", "skip"])
-READING = ("sheet", "hidden_rows", "totals_row")
+READING = ("sheet", "hidden_rows", "totals_row", "first_day", "last_day", "time_zone")
 """The keywords of `read_rows` that `sheet_options` adds."""
 
 
@@ -28,7 +33,7 @@ def sheet_options(command: Command) -> Command:
             "--rows",
             type=FILE,
             metavar="FILE",
-            help="The sheet: CSV, text, xlsx, xls, ods, JSON or JSON Lines.",
+            help="A sheet (CSV, text, xlsx, xls, ods, JSON, JSON Lines), a calendar (ics) or a folder.",
         ),
         click.option("--sheet", metavar="NAME", help="The worksheet, in a workbook that has several."),
         click.option(
@@ -37,6 +42,9 @@ def sheet_options(command: Command) -> Command:
         click.option(
             "--totals-row", type=_INCLUDE_OR_SKIP, help="What to do with a row that looks like a total."
         ),
+        click.option("--from", "first_day", help="A calendar's events from this day on.", **_DAY),
+        click.option("--to", "last_day", help="A calendar's events up to and on this day.", **_DAY),
+        click.option("--time-zone", metavar="ZONE", help="For a calendar's times, such as Europe/London."),
     )
     for option in reversed(options):
         command = option(command)

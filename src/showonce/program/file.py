@@ -136,6 +136,15 @@ def _styled(value: Any, *, flow: bool = False) -> Any:
     return mapping
 
 
+def _top(value: Any) -> Any:
+    """The value of a top key: a line for each of its entries, and for each entry of a table among them."""
+    styled = _styled(value)
+    for entry in styled.values() if isinstance(styled, dict) else ():
+        if isinstance(entry, CommentedMap) and entry and all(isinstance(one, dict) for one in entry.values()):
+            entry.fa.set_block_style()
+    return styled
+
+
 def _yaml() -> YAML:
     yaml = YAML()
     yaml.width = 100_000
@@ -153,7 +162,7 @@ def _text(document: Any) -> str:
 def dumps(program: Program) -> str:
     data = program.model_dump(mode="json", by_alias=True, exclude_defaults=True)
     apart = {key: data.pop(key) for key in ("lists", "targets") if key in data}
-    text = _text(_styled(data))
+    text = _text({key: _top(value) for key, value in data.items()})
     if apart:
         text += "\n# How showonce finds each thing on the page. You rarely need to change what follows.\n"
         text += _text({key: _styled(entries) for key, entries in apart.items()})
@@ -163,7 +172,7 @@ def dumps(program: Program) -> str:
 def with_part(text: str, key: str, part: Part) -> str:
     """The text with one of its top keys replaced, or added before the steps. Comments and layout stay."""
     document = _yaml().load(text)
-    styled = _styled(part.model_dump(mode="json", by_alias=True, exclude_defaults=True))
+    styled = _top(part.model_dump(mode="json", by_alias=True, exclude_defaults=True))
     document.insert(list(document).index(key if key in document else "steps"), key, styled)
     return _text(document)
 
