@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import showonce
+from showonce.agent.answers import steps_schema
 from showonce.agent.plain import plain_step
 from showonce.agent.summary import count_tokens, overview, summarise
 from showonce.engine.stops import Parked
@@ -51,6 +52,14 @@ async def snapshot(browser):
 def test_the_element_that_is_meant_comes_first(snapshot, sentence, wanted):
     first, *_ = summarise(snapshot, sentence).shown.values()
     assert first.node.attrs.get("id") == wanted
+
+
+def test_the_writer_is_offered_only_steps_that_the_listed_elements_take(snapshot):
+    shown = summarise(snapshot, "stay logged in", tokens=300).shown
+    forms = steps_schema(shown)["properties"]["steps"]["items"]["anyOf"]
+    offered = {form["required"][0]: form["properties"] for form in forms}
+    assert [shown[one].node.attrs["id"] for one in offered["check"]["check"]["enum"]] == ["stay"]
+    assert "upload" not in offered
 
 
 @given(st.text(max_size=30), st.sampled_from(["", "click ", 'type "a" into ']), st.integers(0, 600))

@@ -1,12 +1,13 @@
 """What each model may answer: a JSON schema for its server, and the check that does not trust the server."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from showonce.agent.elements import Element, Kind
 from showonce.program import steps as s
 from showonce.program.template import literal
 
@@ -48,10 +49,34 @@ _FORMS = {
 }
 PLAN = _object(next=_TEXT, status=_one_of(*_STATUSES))
 REFERENCES = _object(references={"type": "array", "items": _TEXT, "maxItems": MOST_REFERENCES})
-STEPS = _object(
-    steps={"type": "array", "items": {"anyOf": list(_FORMS.values())}, "minItems": 1, "maxItems": MOST_STEPS}
-)
+# The keys that name an element, with the kinds that can take the step. None is any kind.
+_AIMS: dict[str, dict[str, tuple[Kind, ...] | None]] = {
+    "click": {"click": None},
+    "fill": {"fill": ("field",)},
+    "choose": {"choose": ("select", "field", "button")},
+    "check": {"check": ("box",)},
+    "upload": {"upload": ("file",)},
+    "press": {"at": ("field", "select")},
+    "drag": {"drag": None, "to": None},
+    "pick": {"target": None},
+}
+# Hosted servers take 1,000 enumerated values in a schema.
+_MOST_ENUMERATED = 150
 _STEP: TypeAdapter[s.Step] = TypeAdapter(s.Step)
+
+
+def steps_schema(shown: Mapping[str, Element]) -> dict[str, Any]:
+    """A server that obeys it keeps a small model to the elements that are there, and to steps that fit them."""
+    forms = []
+    for verb, form in _FORMS.items():
+        aims = _AIMS.get(verb, {}) if len(shown) <= _MOST_ENUMERATED else {}
+        fitting = {
+            key: _one_of(*(name for name, one in shown.items() if kinds is None or one.kind in kinds))
+            for key, kinds in aims.items()
+        }
+        if all(choice["enum"] for choice in fitting.values()):
+            forms.append({**form, "properties": form["properties"] | fitting})
+    return _object(steps={"type": "array", "items": {"anyOf": forms}, "minItems": 1, "maxItems": MOST_STEPS})
 
 
 @dataclass(frozen=True)
@@ -98,16 +123,13 @@ def _step(written: Any, shown: Collection[str]) -> s.Step:
     keys = _FORMS[verb]["required"]
     if not set(keys) - ({"with"} if verb == "check" else set()) <= set(written) <= set(keys):
         raise ValueError(f"a {verb} step has exactly the keys {', '.join(keys)}")
-    aims = {"press": ["at"], "pick": ["target"], "drag": ["drag", "to"], "go": [], "expect": []}.get(
-        verb, [verb]
-    )
     step = dict(written)
     for key, value in written.items():
         if isinstance(value, str):
             if not value.strip() and key != "with":
                 raise ValueError(f'"{key}" is empty')
             # A model has no cells, so its braces are plain text.
-            step[key] = literal(_reference(value, shown) if key in aims else value)
+            step[key] = literal(_reference(value, shown) if key in _AIMS.get(verb, ()) else value)
         elif (verb, key) != ("fill", "with") or not isinstance(value, dict):
             raise ValueError(f'"{key}" must be text')
     try:

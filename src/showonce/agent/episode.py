@@ -134,7 +134,7 @@ class Episode:
             "writer",
             prompts.WRITER,
             self._question(snapshot, sentence, summary),
-            answers.STEPS,
+            answers.steps_schema(summary.shown),
             lambda answer: answers.read_steps(answer, summary.shown),
         )
         references = {reference: element.node.id for reference, element in summary.shown.items()}
