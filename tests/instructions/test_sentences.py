@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 
 from showonce.api.choosing import Unclear, as_taught, best
 from showonce.api.programs import Program
-from showonce.meaning.gist import Job, gists
+from showonce.meaning.aligning import alignments
+from showonce.meaning.deeds import Job
+from showonce.meaning.gist import gists
 from showonce.meaning.sentences import read
 from showonce.program import file
 from showonce.program.instructions import Instruction
@@ -99,6 +101,26 @@ JOBS = [
 )
 def test_other_wording_is_read_only_where_it_asks_for_the_same(sentence, meant):
     assert [found[:2] for found in gists(sentence, JOBS, ["Inbox", "Ada"])] == meant
+
+
+HOUSES = "Search for {Beds}-bedroom houses in {City} under {Price}"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "meant"),
+    [
+        ("Find 3-bedroom houses in San Jose below $5,000", True),
+        ("Look for houses under $5,000 in San Jose with 3 bedrooms, please", True),
+        ("Search for 3-bedroom houses in San Jose over $5,000", False),
+        ("Search for 3-bedroom houses in San Jose for $5,000", False),
+        ("Find 3-bedroom houses in San Jose under $5,000 with a garden", False),
+        ("Buy 3-bedroom houses in San Jose under $5,000", False),
+    ],
+)
+def test_typed_values_are_found_in_other_words_and_order(sentence, meant):
+    wording = Instruction(says=HOUSES, kinds={"Beds": "number", "Price": "number"})
+    found = [values for values, _ in alignments(sentence, Job(wording, (HOUSES,), ("Search",)))]
+    assert found == [{"Beds": "3", "City": "San Jose", "Price": "$5,000"}] * meant
 
 
 def program(button):

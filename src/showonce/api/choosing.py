@@ -15,14 +15,15 @@ from showonce.api.programs import Program
 from showonce.engine.fitting import Fit, fit, steps_taken
 from showonce.engine.inputs import Inputs
 from showonce.errors import ShowonceError
-from showonce.meaning.gist import Job
-from showonce.meaning.rephrasing import Rephrasing, by_gist, word_for_word
+from showonce.meaning.deeds import Job
+from showonce.meaning.rephrasing import Rephrasing, by_alignment, by_gist, word_for_word
 from showonce.meaning.sentences import fixed_length, read
 from showonce.page.request import endpoint, same_site
 from showonce.page.snapshot import Snapshot
 from showonce.program.instructions import Instruction
 from showonce.program.steps import ForEachOf
 from showonce.program.template import slots
+from showonce.values.ordinals import parse_count
 from showonce.values.spoken import split_spoken
 
 Look = Callable[[], Awaitable[Snapshot | None]]
@@ -44,6 +45,9 @@ class Choice:
     def cells(self) -> dict[str, str]:
         """Every cell that the program uses. Those of other wordings stay empty."""
         given = self.wording.sets | self.values
+        for name, value in self.values.items():
+            if self.wording.kinds.get(name) == "number" and value.isalpha():
+                given[name] = str(parse_count(value))
         steps = self.program.definition.every_step()
         for name in {step.for_each_of for step in steps if isinstance(step, ForEachOf)} & given.keys():
             given[name] = json.dumps(split_spoken(given[name]), ensure_ascii=False)
@@ -77,7 +81,8 @@ def reworded(programs: Sequence[Program], sentence: str, snapshot: Snapshot | No
         return best([Choice(*known[one.place], one.values, one.closeness) for one in readings], snapshot)
 
     texts = [node.own_text for node in snapshot.nodes if node.own_text] if snapshot else []
-    return best_of(by_gist(sentence, jobs, texts)) or best_of(word_for_word(sentence, jobs))
+    found = best_of(by_gist(sentence, jobs, texts)) or best_of(by_alignment(sentence, jobs))
+    return found or best_of(word_for_word(sentence, jobs)) or best_of(by_gist(sentence, jobs, None))
 
 
 def _fit(choice: Choice, snapshot: Snapshot | None) -> Fit:
@@ -113,8 +118,10 @@ def best(choices: Sequence[Choice], snapshot: Snapshot | None) -> Choice | None:
     return max((choice for choice, _ in level), key=lambda choice: len(choice.program.definition.dismiss))
 
 
-async def choose(programs: Sequence[Program], sentence: str, look: Look) -> Choice | None:
-    """None if no program fits. Raises `Unclear`."""
+async def choose(
+    programs: Sequence[Program], sentence: str, look: Look, *, insist: bool = True
+) -> Choice | None:
+    """None if no program fits. Raises `Unclear`. With `insist`, its wording fits though the page does not."""
     exact = list(as_taught(programs, sentence))
     if not _wordings(programs):
         return None
@@ -122,4 +129,4 @@ async def choose(programs: Sequence[Program], sentence: str, look: Look) -> Choi
     if found := best(exact, snapshot):
         return found
     # What is missing may still be on its way, or on another page. If not, the run says what it is.
-    return reworded(programs, sentence, snapshot) or best(exact, None)
+    return reworded(programs, sentence, snapshot) or best(exact if insist else [], None)

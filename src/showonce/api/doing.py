@@ -9,13 +9,16 @@ from typing import TYPE_CHECKING
 from rapidfuzz import fuzz, process
 
 from showonce.api.agent import Model, improvise
-from showonce.api.choosing import Choice, Unclear, choose
+from showonce.api.choosing import Unclear, choose
 from showonce.api.programs import Program, as_program
 from showonce.api.running import run
 from showonce.api.teaching import _address
+from showonce.browser.launch import browsers, open_address
 from showonce.browser.live import LiveSurface
+from showonce.browser.logins import new_page
 from showonce.errors import BadInput
 from showonce.meaning.sentences import LONGEST_SENTENCE
+from showonce.page.request import same_site
 from showonce.page.snapshot import Snapshot
 from showonce.runner.folder import Folder
 from showonce.runner.results import NOTE, STATUS, Result
@@ -72,36 +75,26 @@ def _none_fits(programs: Sequence[Program], sentence: str) -> str:
     return f"No program fits this instruction, and nothing was done.{hint} Show it with: teach --instruction."
 
 
-async def _snapshot(page: "Page", timeout_s: float) -> Snapshot:
-    async with LiveSurface.on(page, timeout_s=timeout_s, frames=True, downloads=Path.cwd()) as surface:
-        return await surface.snapshot()
-
-
-async def _choice(
-    programs: Sequence[Program], sentence: str, page: "Page | None", url: str | None, timeout_s: float
-) -> Choice | None:
-    async def look() -> Snapshot | None:
-        if page is not None and url is None:
-            return await _snapshot(page, timeout_s)
-        if url is None or len(programs) < 2:
+async def _look(page: "Page | None", url: str | None, timeout_s: float) -> Snapshot | None:
+    async with AsyncExitStack() as stack:
+        if url and page is None:
+            source = await stack.enter_async_context(browsers(headless=True))
+            page = await new_page(await source.get(), login=url)
+        if page is None:
             return None
-        from showonce.browser.launch import browsers, open_address
-        from showonce.browser.logins import new_page
-
-        async with AsyncExitStack() as stack:
-            source = None if page else await stack.enter_async_context(browsers(headless=True))
-            own = await new_page(await source.get(), login=url) if source else page
-            assert own is not None
-            await open_address(own, url)
-            return await _snapshot(own, timeout_s)
-
-    return await choose([_starting_at(one, url) for one in programs], sentence, look)
+        if url:
+            await open_address(page, url)
+        live = LiveSurface.on(page, timeout_s=timeout_s, frames=True, downloads=Path.cwd())
+        return await (await stack.enter_async_context(live)).snapshot()
 
 
-def _starting_at(program: Program, url: str | None) -> Program:
-    if url is None:
-        return program
-    return Program(program.definition.model_copy(update={"start": url}), program.folder, text=program.text)
+def _starting_at(url: str, programs: Sequence[Program]) -> list[Program]:
+    """Among several, one that signs in to another site is left out, since it would bring its password."""
+    return [
+        Program(one.definition.model_copy(update={"start": url}), one.folder, text=one.text)
+        for one in programs
+        if len(programs) == 1 or not one.definition.secrets() or same_site(one.definition.start or url, url)
+    ]
 
 
 async def do(
@@ -133,7 +126,8 @@ async def do(
         raise BadInput(f"An instruction is a sentence of 1 to {LONGEST_SENTENCE} characters.")
     known, url = _gathered(programs), url and _address(url)
     try:
-        choice = await _choice(known, sentence, page, url, timeout_s)
+        candidates = _starting_at(url, known) if url else known
+        choice = await choose(candidates, sentence, lambda: _look(page, url, timeout_s), insist=not model)
     except Unclear as unclear:
         return _refusal(str(unclear))
     if choice:

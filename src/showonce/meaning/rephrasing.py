@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from showonce.meaning.gist import Job, gists
+from showonce.meaning.aligning import alignments
+from showonce.meaning.deeds import Job
+from showonce.meaning.gist import gists
 from showonce.meaning.outstanding import outstanding
 from showonce.meaning.sentences import is_of_kind
 from showonce.meaning.wording import Parameter, Wording, readings
@@ -28,9 +30,14 @@ def _wording(says: str, kinds: tuple[tuple[str, Kind], ...]) -> Wording:
     return Wording(says, {name: Parameter(_ROLES.get(kind, "text")) for name, kind in kinds}, acts=True)
 
 
-def by_gist(sentence: str, jobs: Sequence[Job], texts: Sequence[str]) -> list[Rephrasing]:
-    """`texts` are those of the page."""
+def by_gist(sentence: str, jobs: Sequence[Job], texts: Sequence[str] | None) -> list[Rephrasing]:
+    """`texts` are those of the page, if it is to confirm the names."""
     return [Rephrasing(place, values, -others) for place, values, others in gists(sentence, jobs, texts)]
+
+
+def by_alignment(sentence: str, jobs: Sequence[Job]) -> list[Rephrasing]:
+    found = ((place, one) for place, job in enumerate(jobs) for one in alignments(sentence, job))
+    return [Rephrasing(place, values, score) for place, (values, score) in found]
 
 
 def _is_a_value(sentence: str, value: str, name: str, job: Job) -> bool:

@@ -18,7 +18,7 @@ _TOKEN = re.compile(r"\w+|[^\w\s]")
 _MOST_TOKENS = 16
 # A value without quotes ends before another clause begins.
 _ANOTHER_CLAUSE = re.compile(r'["“”]|\b(?:then|but|unless|except|instead)\b|^(?:to|from|by|for|with) ')
-_NUMBER = re.compile(r"[-+−]?[^\w\s]?\s?\d[\d.,]*\s?%?")
+_NUMBER = re.compile(r"[-+−]?(?:[$€£¥]\s?)?\d[\d.,]*(?:\s?[%€])?")
 _POLITE = r"(?:(?:please|kindly|now|(?:can|could|would|will) you),?\s+)*"
 
 
