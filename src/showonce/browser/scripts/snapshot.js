@@ -15,6 +15,10 @@ function describeControl(el, role) {
   return control;
 }
 
+// Most of a drawing is strokes, but a seat map is made of controls.
+const DRAWN_CONTROL = "[role],[aria-label],[data-seat],[onclick],[tabindex]";
+const isDrawnControl = (el) => el.matches(DRAWN_CONTROL) || el.querySelector(DRAWN_CONTROL) !== null;
+
 function colourOf(style) {
   const parts = /^rgba?\((\d+), (\d+), (\d+)(?:, ([\d.]+))?\)$/.exec(style.backgroundColor);
   return parts && Number(parts[4] ?? 1) >= 0.5 ? parts.slice(1, 4).map(Number) : null;
@@ -74,7 +78,7 @@ function snapshot() {
           if (last) last[5] += child.data;
           else node[4] += child.data;
         } else if (child.nodeType === Node.ELEMENT_NODE && !UNSEEN_TAGS.has(child.localName)) {
-          if (tag !== "svg" || child.localName === "title" || child.textContent) {
+          if (tag !== "svg" || child.localName === "title" || child.textContent || isDrawnControl(child)) {
             last = visit(child, index, shadow || scope !== el, drawn, folded);
           }
         }
