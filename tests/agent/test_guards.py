@@ -154,3 +154,17 @@ async def test_searches_and_a_page_s_own_traffic_are_no_commits(page):
         result = await do(server, "Look for mug", page, shop.url)
     assert result.ok, result.stopped
     assert "Two mugs" in server.prompt(-1)
+
+
+async def test_a_local_page_is_no_way_to_other_files_and_the_caller_s_other_tab_is_free(
+    page, elsewhere, tmp_path
+):
+    (tmp_path / "diary.txt").write_text("dear diary")
+    (tmp_path / "page.html").write_text('<a href="diary.txt">Diary</a><iframe src="diary.txt"></iframe>')
+    other = await page.context.new_page()
+    await other.set_content(f'<meta http-equiv=refresh content="1;{elsewhere.url}">')
+    with scripted(*each({"click": "Diary"}, {"go": "diary.txt"}), GIVE_UP) as server:
+        result = await do(server, "Look around", page, (tmp_path / "page.html").as_uri())
+    assert [line.startswith("Could not") for line in result.steps] == [True, True]
+    assert "dear diary" not in json.dumps(server.asked)
+    await other.wait_for_url(elsewhere.url)

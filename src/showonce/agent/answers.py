@@ -66,7 +66,7 @@ _STEP: TypeAdapter[s.Step] = TypeAdapter(s.Step)
 
 
 def steps_schema(shown: Mapping[str, Element]) -> dict[str, Any]:
-    """A server that obeys it keeps a small model to the elements that are there, and to steps that fit them."""
+    """A server that obeys it keeps a small model to the listed elements, and to steps that fit them."""
     forms = []
     for verb, form in _FORMS.items():
         aims = _AIMS.get(verb, {}) if len(shown) <= _MOST_ENUMERATED else {}

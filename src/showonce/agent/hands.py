@@ -112,7 +112,7 @@ class Hands:
         if isinstance(step, s.Pick):
             return await self._pick(step, self.bounds.visible(snapshot), references)
         inputs = Inputs()
-        if isinstance(step, s.Aimed):
+        if isinstance(step, s.AimedStep):
             step, target, node = aimed(step, snapshot, references, self.bounds, window=self._surface.window)
             key, address = f"step {len(self._program.targets)}", node.document.url
             self._program.targets[key] = target

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 from urllib.parse import urlsplit
 
+from showonce.agent.bounds import site_of
 from showonce.agent.summary import DEFAULT_TOKENS, Clean
 from showonce.errors import BadInput, ShowonceError
 
@@ -97,7 +98,7 @@ def _client(url: str | None, key: str | None, timeout_s: float) -> "AsyncOpenAI"
             "No model server is named. Give --model-url or set OPENAI_BASE_URL, as in "
             "http://localhost:8080/v1. For OpenAI's own, set OPENAI_API_KEY."
         )
-    if url is not None and not re.fullmatch(r"https?://[^\s/:]\S*", url):
+    if url is not None and not (re.fullmatch(r"https?://\S+", url) and site_of(url)):
         raise BadInput(
             f'"{url}" is not the address of a model server. Give one like http://localhost:8080/v1.'
         )
@@ -228,7 +229,10 @@ class Models:
                 text, whole = await seat.reply(messages, options)
                 if whole:
                     return read(_json_in(text))
-                options["max_tokens"], fault = _MOST_ANSWER_TOKENS, "it was cut off"
+                fault = "it was cut off"
+                # One that was cut off within its JSON is rambling, and would only ramble for longer.
+                if not text.lstrip().startswith("{"):
+                    options["max_tokens"] = _MOST_ANSWER_TOKENS
             except ValueError as error:
                 fault = clean(str(error))
             messages += [
