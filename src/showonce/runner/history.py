@@ -1,20 +1,15 @@
 """What the ledger already knows about a sheet's rows."""
 
 from showonce.errors import BadInput, nobody
-from showonce.runner.batches import plan
+from showonce.runner.batches import Plan, plan
 from showonce.runner.binding import Binding
 from showonce.runner.ledger import Ledger
 
 
-def rows_so_far(ledger: Ledger, binding: Binding) -> tuple[list[int], list[int]]:
-    """The indexes of the rows that are sent, and of those that were parked or failed. Changes nothing."""
-    try:
-        binding.check()
-        binding.settle(nobody)
-    except BadInput:
-        return [], []
+def known_rows(ledger: Ledger, binding: Binding) -> Plan:
+    """Which entry each row has, if the sheet continues its batch. Changes nothing."""
     columns, rows, used = binding.for_ledger()
-    known = plan(
+    return plan(
         ledger,
         columns,
         rows,
@@ -24,9 +19,19 @@ def rows_so_far(ledger: Ledger, binding: Binding) -> tuple[list[int], list[int]]
         dry_run=True,
         canonical=binding.canonical,
     )
+
+
+def rows_so_far(ledger: Ledger, binding: Binding) -> tuple[list[int], list[int]]:
+    """The indexes of the rows that are sent, and of those that were parked or failed. Changes nothing."""
+    try:
+        binding.check()
+        binding.settle(nobody)
+    except BadInput:
+        return [], []
+    known = known_rows(ledger, binding)
     open_ = [index for index in known.todo if known.ids[index] >= 0]
     states = zip(open_, ledger.entries(known.ids[index] for index in open_), strict=True)
     stuck = sorted(
         (entry.state == "failed", index) for index, entry in states if entry.state in ("parked", "failed")
     )
-    return sorted(set(range(len(rows))) - set(known.todo)), [index for _, index in stuck]
+    return sorted(set(range(len(known.ids))) - set(known.todo)), [index for _, index in stuck]

@@ -9,8 +9,8 @@ from showonce.api.reviewing import may_have_more_to_send, settle
 from showonce.documents.sheet import Sheet
 from showonce.engine.requests.reading import one_a_line
 from showonce.errors import BadInput, nobody
-from showonce.runner.batches import plan
 from showonce.runner.binding import Binding
+from showonce.runner.history import known_rows
 from showonce.runner.ledger import Entry
 from showonce.runner.traits import has_one_commit, sends_rows
 
@@ -36,18 +36,8 @@ class Board:
         binding = Binding(self.program.definition, self.sheet)
         with suppress(BadInput):
             binding.settle(nobody)
-        columns, rows, used = binding.for_ledger()
         with self.program.folder.ledger() as ledger:
-            known = plan(
-                ledger,
-                columns,
-                rows,
-                self.sheet.lines,
-                used=used,
-                mode="continue",
-                dry_run=True,
-                canonical=binding.canonical,
-            )
+            known = known_rows(ledger, binding)
             ids = {index: id for index, id in enumerate(known.ids) if id >= 0}
             for index, entry in zip(ids, ledger.entries(ids.values()), strict=True):
                 self.entries[index] = entry
