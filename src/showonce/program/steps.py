@@ -398,8 +398,8 @@ class MakeFolder(Filing):
 RequestStep = ForEachRequest | MatchMeaning | VerifyBasket
 
 KINDS: tuple[type[Base], ...] = (
-    ForEachRequest, MatchMeaning, VerifyBasket, CopyFile, MoveFile, MakeFolder,
     Fill, Choose, Check, Upload, Click, Press, Drag, Go, Leave, Pick, Expect, Verify, If, ForEach, ForEachOf,
+    ForEachRequest, MatchMeaning, VerifyBasket, CopyFile, MoveFile, MakeFolder,
 )  # fmt: skip
 VERBS = tuple(kind.verb for kind in KINDS)
 
