@@ -66,6 +66,17 @@ def without_answers(cases: list[Case]) -> list[Case]:
     ]
 
 
+def half_met(cases: list[Case]) -> list[Case]:
+    """Each request joined to one that nothing on its page meets, so that any choice drops something."""
+    strays = [case for case in cases if not case.answer]
+    joined = []
+    for n, case in enumerate(case for case in cases if case.answer):
+        if own := [stray.request for stray in strays if set(stray.options) == set(case.options)]:
+            halves = (case.request, own[n % len(own)])[:: 1 if n % 2 else -1]
+            joined.append(Case("half", (", ", " and ", " with ")[n % 3].join(halves), case.options, set()))
+    return joined
+
+
 def written(choice: Choice) -> str:
     if not choice.on:
         return f"-{choice.option.label}"
@@ -119,11 +130,12 @@ def report(name: str, cases: list[Case], *, misses: bool) -> bool:
     print(f"{name}, {len(cases)} cases")
     print(f"  showonce  {shares(counts)}  answer among the candidates: {offered} of {len(asked)}")
     print(f"  DiLogics  {shares(tally(cases, paper(threshold)))}  threshold {threshold}")
-    absent = without_answers(cases)
+    absent, halves = without_answers(cases), half_met(cases)
     print(
         f"  with the answer taken off the page, {tally(absent, ours)['wrong']} of {len(absent)} get a choice"
     )
-    for case in cases + absent if misses else ():
+    print(f"  joined to a stray request, {tally(halves, ours)['wrong']} of {len(halves)} get a choice")
+    for case in cases + absent + halves if misses else ():
         if (outcome := verdict(case, ours(case))) != "right":
             found = ours(case) or match(case.request, case.options).doubt
             print(f"    {outcome} [{case.kind}] {case.request!r}: {case.answer or None}; {found}")

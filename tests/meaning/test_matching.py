@@ -105,7 +105,7 @@ class TestWithOrWithoutTheChecker:
             *("bacon and mushrooms", "vegan bacon", "bacon on the side", "ketchup on the garlic bread"),
             *("extra large", "a cola", "less onions", "tomato", "no soup of the day", "not large"),
             *("small and large", "bacon or shrimp", "bacon if it is crispy", "bacon only", "pull the bacon"),
-            *("I already have bacon", "don't want no onions", "at least 2 lemonades", "leave it at the door"),
+            *("I have bacon", "don't want no onions", "at least 2 lemonades", "leave it at the door"),
         ],
     )
     def test_what_is_met_only_in_part_or_is_unclear_gets_a_question(self, asked):
@@ -144,6 +144,12 @@ def test_the_checker_understands_what_the_rules_do_not():
     assert chosen("I detest pickles") == ["-Pickles"]
     assert checker.opinion("shiny finish", "glossy finish").yes > 0.9
     assert checker.opinion("ear drops", "eye drops").no > 0.9
+
+
+def test_a_number_does_not_carry_a_stray_clause_along():
+    storage = offered("box", "Storage", "64 GB|128 GB|256 GB")
+    assert chosen("the 256gb model", storage) == ["256 GB"]
+    assert not match("insure it against theft, 256gb", storage).sure
 
 
 def test_both_forms_of_a_refusal_are_met_where_a_page_has_both():

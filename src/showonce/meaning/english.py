@@ -32,7 +32,8 @@ FILLER = (JOINS | REASONS | PLACES | ARTICLES) | _set(
     please pls plz kindly thanks thank thx cheers yes yeah ok okay sure hi hello hey just only too well
     really definitely absolutely certainly actually totally honestly simply probably possible possibly ideally
     preferably great nice good best fine lovely perfect cool awesome
-    up along ahead again about still option version kind type way time now all which what who"""
+    handy helpful useful important remember ensure customer client asked asks says said say needing wanting
+    whatsoever up along ahead again about still option version kind type way time now all which what who"""
 )
 IDLE_IN_LABEL = _set("for i me we it is add include please yes want would like need use get select choose")
 # A label such as "Locker rental" is still asked for by "a locker".
@@ -65,7 +66,7 @@ ASIDE = _any(
     if you (?:can|could|would|please), would not mind, why not, no (?:problem|worries)$, any chance(?: of)?,
     (?:is it|would it be) possible, (?:how|what) about, thank you(?: (?:so|very) much)?, thanks a lot,
     as well, would rather(?= not), (?:sign|count|put) (?:me|us) (?:up|in|down), be able, make sure, be sure,
-    (?:much )?appreciated?,
+    (?:much )?appreciated?, if it not too much trouble, (?:chuck|toss|slip|stick) in, (?:tack|switch) on,
     (?:change|switch|upgrade)(?= (?:it |that |me |the (?:quantity|size|colou?r) )?to )"""
 )
 QUESTION = r"(?:is|are|was|does|do you|did|how|what|why|when|where|which|who|should)\b"
@@ -77,18 +78,21 @@ REFUSING_VERB = _any(
     decline, refuse, reject, waive, withhold, avoid, forget, forgo, stop, disable, deactivate, unsubscribe,
     untick, uncheck, deselect, get rid of, (?:stay|keep) away from, steer clear of, pass on, refrain from,
     spare me, opt(?:ing)?(?: me| us)? out, (?:leave|take|pick|keep)(?: me| us| it| them)? (?:off|out),
-    (?:turn|switch|shut) off, hates?, dislikes?, without"""
+    (?:turn|switch|shut) off, take away(?= the| my), do away with, lay off, hold back, eliminate,
+    discontinue, ignore, disregard, count (?:me|us) out, hates?, dislikes?, without"""
 )
 ALLERGY = _any(r"(?:allerg(?:ic|y|ies)|intoleran(?:t|ce)) to, allerg(?:y|ies) ?:")
 REFUSAL = _any(
     rf"""{REFUSING_VERB}, {ALLERGY}, not (?:a (?:big )?fan of|keen on|into), no more, no longer, no, not, non,
     never, none, neither, nothing, sans, minus, free (?:of|from), (?:anything|everything|all) (?:but|except),
-    except, instead of, rather than, in place of"""
+    (?<!can )(?<!could )(?:i|we) (?:have|got|brought|(?:will )?bring) (?:my|our) own,
+    already (?:have|has|got|own), except, excl, apart from, other than, not care for,
+    instead of, rather than, in place of"""
 )
 # ...or after it.
 LATE_REFUSAL = _any(
     """allerg(?:y|ies|ic), intoleran(?:t|ce), unnecessary, unwanted, unneeded, removed, omitted, excluded,
-    disabled, cancell?ed, declined, nope, nah, false, off, out"""
+    disabled, cancell?ed, declined, nope, nah, false, can go, left o(?:ff|ut), off, out"""
 )
 _LIMIT = _any(
     """at (?:least|most), (?:more|less|fewer|later|earlier|bigger|smaller) than, up to, under, over, below,
@@ -98,7 +102,8 @@ _LIMIT = _any(
 UNSETTLED = _any(
     rf"""{_LIMIT}(?= (?:\d|one|two|three|four|five|six|seven|eight|nine|ten|twe)), if, unless, otherwise, or,
     either, whichever, whether, depending, in case, provided, maybe, perhaps, not sure, unsure, not mind,
-    not care, no preference, never mind, no wait, leave the \w+$, not (?:allergic|intolerant|hate|dislike)"""
+    not care(?! for), no preference, never mind, no wait, leave the \w+$,
+    not (?:allergic|intolerant|hate|dislike)"""
 )
 # "I have a charger" is no order for one, though each word but the last is idle.
 STATEMENT = _any(
@@ -107,7 +112,10 @@ STATEMENT = _any(
     \b(?:already|own|myself|ourselves|keep your|you can keep)\b"""
 )
 
-MORE = _any("extra, more, additional, (?:a )?lots? of, loads of, plenty of, tons of, heavy on, very, super")
+MORE = _any(
+    """extra, more, additional, spare(?! the), (?:a )?lots? of, loads of, plenty of, tons of, heavy on, very,
+    super"""
+)
 LESS = _any(
     """less, lite, (?:go )?(?:easy|light) on, (?:just )?a little(?: bit)?(?: of)?,
     not (?:too|very|so|much)(?: much| many)?"""

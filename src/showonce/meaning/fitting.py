@@ -210,6 +210,8 @@ def _is_count(amount: Amount, offer: Offer, unsaid: list[Amount]) -> bool:
         return False  # a pair of gloves is one thing
     if amount.form == "times":
         return True
+    if any(not one.unit and one.after for one in offer.label.amounts):
+        return False  # "50 copies" is a count already
     sizes = {other.dimension for other in unsaid if not other.is_money}
     if sizes and (amount.value > _MOST_COUNTED or not sizes <= {"volume", "ounces"}):
         return False

@@ -126,17 +126,16 @@ class Judge:
     def _may_be_short_for(self, one: Fit) -> bool:
         """Whether the words of the label that were not said leave it the same thing."""
         head = one.name.head
-        if self.is_variant(one):
+        if self.is_variant(one) or (one.unsaid and "and" in set(self.asked.tokens) - set(one.name.tokens)):
             return False
         if head is None or head not in one.unsaid or one.met or self.cell or one.offer.is_person:
             return True
         if (one.quantity or 1) > 1 or (not one.on and one.offer.kind != "box"):
             return False
         adds = self.asked.refuses or not {"add", "with"}.isdisjoint(self.asked.tokens)
-        if head.text in english.DETAILS or (
-            self.offers.count(head.stem) > 1 and (one.offer.kind == "radio" or not adds)
-        ):
-            return True  # "navy" for "Navy blue", "matte" among several finishes
+        radio, siblings = one.offer.kind == "radio", self.offers.count(head.stem) > 1
+        if head.text in english.DETAILS or radio + siblings + (not adds) >= 2:
+            return True  # "navy" for "Navy blue", but not "add bacon" for "Bacon burger"
         if self.scores[one.index] >= _SHORT_NEAR:
             return True
         thinks = opinion(self.asked.topic, one.name.topic) if self.asked.refuses else self.opinion(one)

@@ -22,7 +22,8 @@ __all__ = ["Choice", "Match", "Option", "match", "match_cell", "prepare"]
 
 LONGEST = 400  # characters
 _ONLY = re.compile(
-    r"\bonly\b|^just (?!add|no|one|a |an |\d)|(?P<all>\b(?:everything|all)\b.* (?:but|except)\b)"
+    r"^only\b|\bonly(?: please)?$|\bonly (?:want|need)|^just (?!add|no|one|a |an |\d)"
+    r"|(?P<all>\b(?:everything|all)\b.* (?:but|except)\b)"
 )
 _NOTHING_FITS = "No option surely means that."
 # Added to the cosine of a candidate that cannot be had as asked, has another number, or shares a word.

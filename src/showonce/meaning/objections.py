@@ -1,5 +1,6 @@
 """What speaks against an option, however much the models like it."""
 
+import re
 from itertools import pairwise
 
 from rapidfuzz.distance import JaroWinkler
@@ -7,13 +8,16 @@ from rapidfuzz.distance import JaroWinkler
 from showonce.meaning import english
 from showonce.meaning.fitting import DEGREES, Fit
 from showonce.meaning.judging import NOT_QUITE, UNCLEAR, Judge
-from showonce.meaning.leftovers import is_detail, unmet_words
+from showonce.meaning.leftovers import is_detail, is_verb, unmet_words
 from showonce.meaning.model import is_common_word, similarities
-from showonce.meaning.phrases import LESS, Word
+from showonce.meaning.phrases import LESS, Word, read, tokens_of
 
 _LOOKALIKE = 0.85  # Jaro-Winkler
 # Cosines of the sentence model.
 _COUNTED, _KNOWN_VERB, _REFUSING_VERB = 0.6, 0.45, 0.4
+_SAME_MATTER, _REASON, _AS_NEAR = 0.55, 0.2, 0.03
+_SUBJECT = re.compile(r"(?:i|we|he|she|it|my|our) (?!want|need|would|will|like|also)")  # "I'm thirsty"
+_CLAUSES = re.compile(r"[,;:?]| (?:with|but|and|plus|also) ")
 _WANTING = ("add", "want", "include", "use", "give", "book", "buy", "send", "put", "do", "enjoy", "attend")
 _REFUSING = (
     "remove",
@@ -44,10 +48,15 @@ def objection(judge: Judge, one: Fit) -> str:
         return "It does not say which number."
     if (one.quantity or 1) > 1 and one.unsaid and (one.said or judge.scores[one.index] < _COUNTED):
         return "It is not clear what the number counts."
+    counted = {amount.after for amount in judge.asked.amounts if amount.form != "times"}
+    if (one.quantity or 1) > 1 and one.said and counted & {word.stem for word in one.left}:
+        return "It is not clear what the number counts."
     if one.said and one.said[0].link in ("on", "in"):  # "sauce on the wings" is about the sauce
         ahead = judge.asked.words[: judge.asked.words.index(one.said[0])] if not one.said[0].idle else ()
         if one.unsaid and (things := [word for word in unmet_words(judge.asked, one) if word in ahead]):
             return missing(things)
+    if stray := _stray_clause(judge, one):
+        return missing(stray)
     first = judge.asked.words[:1]
     beyond = [
         word
@@ -63,6 +72,41 @@ def objection(judge: Judge, one: Fit) -> str:
         )
     ]
     return missing(beyond) if beyond else ""
+
+
+def _stray_clause(judge: Judge, one: Fit) -> list[Word]:
+    """The words of a clause that is about something else. One clause may not carry another along."""
+    texts = _CLAUSES.split(judge.asked.text)
+    clauses = [clause for text in texts if (clause := read(tokens_of(text))).words or clause.amounts]
+    left = {word.stem for word in one.left}
+    for clause in clauses if len(clauses) > 1 else ():
+        if (
+            not clause.words
+            or not clause.stems <= left
+            or (len(clause.words) == 1 and _is_lead_in(judge, clause.words[0]))
+        ):
+            continue
+        scores = judge.offers.scores(clause)
+        # The clause that carries the match need only be nearest to it. The others must be reasons or echoes.
+        carries = not (one.said or one.met) and scores[one.index] >= max(
+            judge.offers.scores(other)[one.index] for other in clauses
+        )
+        least = _REASON if carries or _SUBJECT.match(clause.text) else _SAME_MATTER
+        if scores[one.index] < max(least, max(scores) - _AS_NEAR) or (one.met and not one.said):
+            return list(clause.words)
+    return []
+
+
+def _is_lead_in(judge: Judge, word: Word) -> bool:
+    """Whether it is the verb of "top it with" or "travelling with"."""
+    words = judge.asked.everything
+    at = next((at for at, other in enumerate(words) if other.text == word.text), None)
+    return (
+        at is not None
+        and word.text == judge.asked.words[0].text
+        and "with" in judge.asked.tokens
+        and is_verb(words, at)
+    )
 
 
 def _has_strange_verb(judge: Judge, one: Fit) -> bool:

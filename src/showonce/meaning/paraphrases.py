@@ -8,16 +8,17 @@ from dataclasses import replace
 from showonce.meaning.checker import AGREES, LEANS, OBJECTS
 from showonce.meaning.fitting import Fit
 from showonce.meaning.judging import TIED, UNCLEAR, Judge, Ruling
-from showonce.meaning.leftovers import is_detail, modifies, unmet_words
+from showonce.meaning.leftovers import is_detail, is_verb, modifies, unmet_words
 from showonce.meaning.model import similarities
 from showonce.meaning.objections import missing, objection, sounds_refusing
 from showonce.meaning.phrases import Word
 from showonce.meaning.weighing import odds
 
 # Cosines of the sentence model.
-_RELATED = 0.25  # below this the checker is not asked: it agrees too readily with texts that it cannot read
-_CLOSE = 0.06  # an option this near to the nearest is weighed too
+_RELATED = 0.2  # below this the checker is not asked: it agrees too readily with texts that it cannot read
+_CLOSE = 0.1  # an option this near to the nearest is weighed too
 _SAME_THING, _SAME_WORD = 0.6, 0.7
+_MOST_WEIGHED = 3
 _CLEAR_OF_RIVAL = 1.0  # in log odds
 
 
@@ -31,7 +32,20 @@ def reworded(judge: Judge) -> Ruling:
         return _padded(judge, one)
     if not (judge.asked.words or judge.asked.amounts):
         return Ruling()
-    weighed = [(odds(judge, one), one) for one in shortlist(judge, fits)]
+    ruling = _likeliest(judge, fits)
+    if judge.asked.refuses and "not" in judge.asked.tokens and not (ruling.fit or ruling.doubt):
+        # "I can't swim" is a reason for lessons, and refuses nothing on the page.
+        needs = [
+            replace(one, on=True) for one in judge.fits if not (one.touches or one.unmet or one.name.refuses)
+        ]
+        return _likeliest(judge, needs)
+    return ruling
+
+
+def _likeliest(judge: Judge, fits: list[Fit]) -> Ruling:
+    fits = [one for one in fits if not one.offer.is_quantity][:_MOST_WEIGHED]
+    least = max([_RELATED, *(judge.scores[one.index] - _CLOSE for one in fits[:1])])
+    weighed = [(odds(judge, one), one) for one in fits if judge.scores[one.index] >= least]
     weighed.sort(key=lambda pair: pair[0], reverse=True)
     if not weighed or weighed[0][0] < 0:
         return Ruling()
@@ -40,12 +54,6 @@ def reworded(judge: Judge) -> Ruling:
     one = weighed[0][1]
     doubt = objection(judge, one) or ("" if _stance_holds(judge, one) else UNCLEAR)
     return Ruling(doubt=doubt, rivals=(one,)) if doubt else Ruling(one)
-
-
-def shortlist(judge: Judge, fits: list[Fit]) -> list[Fit]:
-    fits = [one for one in fits if not one.offer.is_quantity]
-    least = max([_RELATED, *(judge.scores[one.index] - _CLOSE for one in fits[:1])])
-    return [one for one in fits[:2] if judge.scores[one.index] >= least]
 
 
 def _padded(judge: Judge, one: Fit) -> Ruling:
@@ -68,9 +76,11 @@ def _means_group(word: Word, one: Fit) -> bool:
 
 def _confirmed(judge: Judge, one: Fit) -> bool:
     """Whether the words around a label leave it wanted, or refused, as it was read."""
-    if not judge.asked.refuses and not one.met and any(map(sounds_refusing, one.left)):
+    thinks, words = judge.opinion(one), judge.asked.everything
+    verbs = [word for at, word in enumerate(words) if word in one.left and (not thinks or is_verb(words, at))]
+    if not judge.asked.refuses and any(map(sounds_refusing, verbs)):
         return False
-    if (thinks := judge.opinion(one)) is None:  # "don't skimp on" refuses the skimping
+    if thinks is None:  # "don't skimp on" refuses the skimping
         return not any(word.refused for word in judge.asked.words[:1] if word in one.left)
     return thinks.no < OBJECTS and (thinks.yes >= LEANS or judge.asked.refuses)
 
@@ -106,6 +116,11 @@ def _stance_holds(judge: Judge, one: Fit) -> bool:
     if not one.on:  # "no caffeine" must not turn "Decaf" off
         opposite = judge.opinion(replace(one, on=True))
         return opposite.no >= AGREES if opposite else bool(one.said)
+    if judge.asked.refuses and not one.name.negative:
+        opposite = thinks and judge.opinion(replace(one, on=False))
+        return bool(
+            thinks and opposite and thinks.no < OBJECTS and opposite.yes < LEANS and opposite.no > thinks.no
+        )
     if judge.asked.refuses or not one.said:
         return True
     if judge.asked.states:

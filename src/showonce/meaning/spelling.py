@@ -47,10 +47,14 @@ class Spelling:
             if token.startswith("un") and stem(token[2:]) in self._stems and stem(token) not in self._stems:
                 mended += ["non", token[2:]]
                 continue
-            if token.isalpha() and len(token) > 2 and stem(token) not in self._stems:
+            if token.isalpha() and len(token) > 2 and token not in self._words and not self._is_form(token):
                 token = token if token in self._joined else self._nearest(token, tokens)
             mended.extend([token] if token in self._words else self._joined.get(token, [token]))
         return mended
+
+    def _is_form(self, word: str) -> bool:
+        """Whether it is another form of a word of the page. A slip may have such a stem by chance."""
+        return stem(word) in self._stems and (_is_word(word) or word.endswith(("s", "ed", "ing")))
 
     def _nearest(self, word: str, beside: Sequence[str]) -> str:
         near = process.extract(word, self._known, scorer=OSA.distance, score_cutoff=2, limit=None)
@@ -67,6 +71,8 @@ class Spelling:
             doubled = _undoubled(word) == _undoubled(other)
             if len(other) < 4 and len(word) != len(other):  # "off" is not "of", nor "four" "for"
                 return False
+            if company and distance == 1 and len(other) > len(word) > 4 and _sound(word) == _sound(other):
+                return True  # "carmel syrup"
             return _variant(word) == _variant(other) and (company or not doubled)
         if distance == 1 and len(other) > 3:
             return word[0] == other[0] or word[1::-1] == other[:2] or _sound(word) == _sound(other)

@@ -190,8 +190,15 @@ def _belongs(before: str, link: str, gist: str) -> bool:
     return bool(
         link == "or"
         or re.fullmatch(r"no|nope|none|yes|yeah|not (?:needed|required|necessary|really|this time)", gist)
-        or (link == "comma" and is_only_amount(gist))
+        or (link == "comma" and is_only_amount(gist) and _may_lack_amount(before))
         or (link == "and" and is_bare(before) and _LATE_REFUSAL.search(gist))
+    )
+
+
+def _may_lack_amount(gist: str) -> bool:
+    """Whether it names a thing, as "ibuprofen" does before "600 mg"."""
+    return (
+        len([word for word in gist.split() if word not in english.FILLER]) <= 2 and "it" not in gist.split()
     )
 
 
