@@ -102,7 +102,7 @@ def report(outcomes, seeds):
     for title, tasks in (("that are not puzzles", plain), ("in all", list(outcomes))):
         if tasks:
             share = mean(outcomes[task]["done"] / seeds for task in tasks)
-            print(f"{len(tasks)} tasks {title}, {seeds} seeds each: {share:.1%}")
+            print(f"{len(tasks)} tasks {title}, {seeds} seeds each: {share:.1%}", flush=True)
 
 
 async def main(options):
@@ -125,10 +125,12 @@ async def main(options):
                 outcomes[task][await attempt(page, site, task, seed, programs, options)] += 1
 
             seeds = range(options.first_seed, options.first_seed + options.seeds)
-            jobs = [lambda page, t=t, s=s: count(page, t, s) for t in tasks for s in seeds]
-            await on_pages(browser, options.pages, jobs)
-    if options.seeds:
-        report(outcomes, options.seeds)
+            # A table after every ten seeds, since a whole run is long.
+            for done in range(0, len(seeds), 10):
+                some = seeds[done : done + 10]
+                jobs = [lambda page, t=t, s=s: count(page, t, s) for s in some for t in tasks]
+                await on_pages(browser, options.pages, jobs)
+                report(outcomes, done + len(some))
 
 
 if __name__ == "__main__":
