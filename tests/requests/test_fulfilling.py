@@ -4,7 +4,7 @@ import pytest
 
 import showonce
 from showonce.program.requests import Answer
-from tests.apps.orders import food, pharmacy, shopping, tickets
+from tests.apps.orders import cafe, food, pharmacy, shopping, tickets
 from tests.apps.orders.common import MEMO, REQUESTS, order
 from tests.support.jobs import command, notes, statuses, taught, write_csv
 
@@ -199,6 +199,18 @@ async def test_seats_dates_counters_menus_and_a_dialog_that_was_never_opened():
     assert chosen(shop) == {
         "Ben": ["By post", "Performance date: 2031-05-02", "Seat B1", "Seat B2", "Seniors: 1", "Tote bag"]
     }
+
+
+async def test_a_page_without_aria_that_is_drawn_anew_at_each_click():
+    requests = "soy milk, extra foam, marshmallows, 2 shots, 3 croissants, small"
+    rows = [cafe.ROWS[0], {"Name": "Ben", "Drink": "capuccino", REQUESTS: requests}]
+    with cafe.running() as shop:
+        program = await taught(shop.url, rows, cafe.teacher, requests=REQUESTS)
+        result = await showonce.run(program, rows)
+
+    assert result.ok, notes(result)
+    meant = ["Soy milk", "Foam: Extra", "Marshmallows", "Espresso shots: 2", "Croissant: 3", "Small"]
+    assert shop.orders[1:] == [order("Ben", "Cappuccino", meant)]
 
 
 @pytest.mark.parametrize(

@@ -128,3 +128,44 @@ async def test_showing_a_parked_row_settles_it_and_adds_its_way():
 
     assert statuses(result) == ["done", "done", "parked", "done"], notes(result)
     assert ticked(hotel)[1:] == [["massage"], ["sauna"]]
+
+
+UNMARKED = """<style>.hid, .menu ul {display: none}
+.menu:hover ul {display: block} li, span {cursor: pointer}</style>
+<label>Guest <input id="guest"></label>
+<div><button class="t" onclick="turn(0)">Room</button>
+<button class="t" onclick="turn(1)">Transport</button></div>
+<div class="p"><button onclick="add(this)">Cot</button>
+<button onclick="add(this)">Extra pillows</button></div>
+<div class="p hid"><button onclick="add(this)">Airport shuttle</button>
+<button onclick="add(this)">Bicycle</button></div>
+<p id="sum"></p><button onclick="save()">Save</button><p id="said" role="status"></p>
+<div class="menu"><span>Wellness</span>
+<ul><li onclick="add(this)">Sauna<li onclick="add(this)">Massage</ul></div>
+<script>
+const chosen = [], add = (one) => { chosen.push(one.textContent); sum.textContent = chosen; };
+const turn = (to) => document.querySelectorAll(".p").forEach((p, at) => p.classList.toggle("hid", at !== to));
+async function save() {
+  await fetch("/keep", {method: "POST", headers: {"Content-Type": "application/json"},
+    body: JSON.stringify(chosen)});
+  said.textContent = `Saved for ${guest.value}.`;
+}
+</script>"""
+
+
+async def test_tabs_and_menus_that_nothing_marks_are_opened_and_never_chosen():
+    rows = table(
+        "Guest|Wishes", "Ann|a cot, airport shuttle, extra pillows", "Bob|bicycle, massage, more pillows"
+    )
+
+    async def teacher(page, row):
+        await page.get_by_label("Guest").fill(row["Guest"])
+        for name in ("Cot", "Extra pillows", "Transport", "Airport shuttle", "Save"):
+            await page.get_by_role("button", name=name).click()
+
+    with site(UNMARKED, keep=lambda sent: json_reply(hotel.keep(sent))) as hotel:
+        program = await taught(hotel.url, rows, teacher, requests="Wishes")
+        result = await showonce.run(program, rows)
+
+    assert result.ok, notes(result)
+    assert sorted(hotel.stored[1]) == ["Bicycle", "Extra pillows", "Massage"]

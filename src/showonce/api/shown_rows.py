@@ -7,8 +7,8 @@ from itertools import islice
 
 from showonce.api.programs import Program
 from showonce.documents.sheet import Sheet
+from showonce.engine.requests.asked import LONGEST_CELL
 from showonce.engine.requests.reading import requests_in
-from showonce.engine.requests.row import LONGEST_CELL
 from showonce.errors import BadInput, nobody
 from showonce.learn.learning import Learned
 from showonce.learn.lesson import Lesson

@@ -83,7 +83,8 @@ def _line(name, draft):
     if name in BOXES:
         boxes = "".join(
             f'<div><input type="checkbox" role="switch" id="{label}" name="{label}"'
-            f'{" checked" * bool(draft.get(label, label in _TICKED))}><label for="{label}">{label}</label></div>'
+            f"{' checked' * bool(draft.get(label, label in _TICKED))}>"
+            f'<label for="{label}">{label}</label></div>'
             for label in BOXES[name]
         )
         opener = f'<button type="button" aria-expanded="false" onclick="{_OPENS}">{name}</button>'

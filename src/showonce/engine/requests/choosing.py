@@ -9,11 +9,12 @@ from showonce.engine.actions import Send
 from showonce.engine.entries import Entry, click_when_free
 from showonce.engine.patience import CALM_S, STILL_S
 from showonce.engine.requests.catalogue import Catalogue
+from showonce.engine.requests.checks import by_its_words, looks_of, shows_day
 from showonce.engine.requests.exploring import Explorer
 from showonce.engine.requests.wants import Want
 from showonce.engine.stops import Failed, Parked
 from showonce.engine.turn import Turn
-from showonce.page.calendars import months_named, months_of_days, pickers, seen_in
+from showonce.page.calendars import months_named, pickers, seen_in
 from showonce.page.counters import counter_of
 from showonce.page.describing import describe
 from showonce.page.finding import Query
@@ -23,12 +24,10 @@ from showonce.page.options.tabs import turnover
 from showonce.page.request import same_site
 from showonce.page.sections import takes_text
 from showonce.page.snapshot import Node, Snapshot
-from showonce.page.widgets import counterpart, is_on, shown_by
 from showonce.program import english
 from showonce.program import steps as s
 from showonce.program.targets import Target
 from showonce.program.template import literal, slots
-from showonce.values.dates import date_readings
 
 if TYPE_CHECKING:
     from showonce.engine.interpreter import Interpreter
@@ -50,33 +49,6 @@ def _is_plain(option: Option) -> bool:
         and option.entry is None
     )
     return typed or node.tag == "select" or (node.checked is not None and option.entry is None)
-
-
-def _shows_day(field: Node, day: date) -> Callable[[Snapshot], str | None]:
-    """The field writes a date in its own way, which the request does not know."""
-
-    def check(snapshot: Snapshot) -> str | None:
-        now = counterpart(field, snapshot)
-        if now is None or not now.visible:
-            return None
-        inside = seen_in(now)
-        if grids := months_of_days(inside):
-            months = zip(months_named(inside), grids, strict=False)
-            marked = [m.replace(day=int(c.own_text)) for m, grid in months for c in grid if _is_marked(c)]
-            return None if day in marked or not marked else str(marked[0])
-        texts = [now.text, *shown_by(now)] if now.value is None else [now.value]
-        readings = (date_readings(one) for text in texts for one in (text, f"{text} {day.year}"))
-        return None if any(moment.date() == day for one in readings for moment in one.values()) else texts[0]
-
-    return check
-
-
-def _is_marked(cell: Node) -> bool:
-    return is_on(cell) or (cell.parent is not None and len(cell.parent.children) == 1 and is_on(cell.parent))
-
-
-def _looks(snapshot: Snapshot) -> list[object]:
-    return [(n.own_text, n.attrs, n.value, n.checked) for n in snapshot.nodes if n.visible or n.value]
 
 
 class Chooser:
@@ -174,9 +146,9 @@ class Chooser:
                 # By its id it can still be read once its section has closed.
                 entry.at = want.option.node.id
             if isinstance(want.value, date) and entry.check:
-                entry.check = _shows_day(want.option.node, want.value)
+                entry.check = shows_day(want.option.node, want.value)
             elif entry.query.target.widget == "stepper":
-                entry.check = self._by_its_words(want)
+                entry.check = by_its_words(want, self._catalogue.known)
             # It is described by its present text, which will not lead to it again.
             entry.repaired = not _is_plain(want.option)
 
@@ -189,7 +161,7 @@ class Chooser:
         if option.node.role == "link":
             await self._interpreter.actions.arrive()
         patience = self._finder.patience()
-        while _looks(await explorer.look()) == _looks(before) and len(self._surface.requests) == asked:
+        while looks_of(await explorer.look()) == looks_of(before) and len(self._surface.requests) == asked:
             if patience.quiet_for(STILL_S):
                 raise Failed(f'The page did not react to a click on "{option.label}".')
             await patience.wait()
@@ -201,18 +173,9 @@ class Chooser:
             and all(turnover(before, explorer.snapshot, known))
         ):
             self._catalogue.take_for_tabs(option.node)
+            if self._catalogue.saves:
+                raise Failed(f'"{option.label}" is a tab, and no option. Run again.')
             raise OnlyATab
-
-    def _by_its_words(self, want: Want) -> Callable[[Snapshot], str | None]:
-        """A check that finds the option again if the page is redrawn, and takes no other for it."""
-
-        def check(snapshot: Snapshot) -> str | None:
-            same = [one for one in options_of(snapshot, self._catalogue.known) if one.key == want.option.key]
-            if len(same) != 1 or (same[0].on, same[0].count) == (want.on, want.value or 0):
-                return None
-            return str(same[0].count) if same[0].kind == "counter" else "yes" if same[0].on else "no"
-
-        return check
 
     async def _mark(self, want: Want, explorer: Explorer) -> None:
         """A chip or a seat, which has its state in a class."""
@@ -222,7 +185,7 @@ class Chooser:
             await self._press(want, explorer)
         query = Query("check", label, None, Target(window=self._surface.window))
         entry = Entry(s.Check(check=literal(label)), query, "yes" if want.on else "no", repaired=True)
-        entry.check, self._own[want.option.family] = self._by_its_words(want), entry
+        entry.check, self._own[want.option.family] = by_its_words(want, self._catalogue.known), entry
         self._form.held.append(entry)
 
     async def _guarded(self, work: Callable[[], Awaitable[None]], turn: Turn) -> None:

@@ -247,7 +247,10 @@ class Explorer:
         if found := self.in_view(option):
             return found
         stated = (one.via for one in options_of(self.snapshot, self._known) if one.key == option.key)
-        ways = [option.via, *stated, *((opener,) for opener in self._first_open or ())]
+        # A tab that does not say it is open was not seen to open its options.
+        others = [one for one in openers_of(self.snapshot, self._known) if not is_dropdown(one, self._known)]
+        others = [one for one in others if self._in_scope(one) and not option.via]
+        ways = [option.via, *stated, *((opener,) for opener in (*(self._first_open or ()), *others))]
         for way in filter(None, ways):
             # The first click may have closed what the page did not say was open.
             for _ in range(2):

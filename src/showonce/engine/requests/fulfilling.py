@@ -44,7 +44,7 @@ class Fulfilling:
 
     @property
     def chosen(self) -> list[Chosen]:
-        return [*self._matched, *(self._row.chosen if self._row else ())]
+        return [*self._matched, *(self._row.asked.chosen if self._row else ())]
 
     def begin_row(self, talk: Talk) -> None:
         self.give_up()
@@ -87,7 +87,7 @@ class Fulfilling:
         if self._row is None:
             return {}
         self._row.changes.clear()
-        return {"requests": self._row.saved()}
+        return {"requests": self._row.asked.saved()}
 
     async def do(self, step: s.RequestStep, turn: Turn, following: Sequence[s.Step]) -> None:
         run = self._interpreter

@@ -101,7 +101,7 @@ def fit(request: str, options: Sequence[Option], today: date) -> Fit:
 def memo_fit(request: str, options: Sequence[Option]) -> Fit:
     memos = [option for option in options if option.kind == "memo"]
     if not memos:
-        return Fit(doubt="The page has no memo box.")
+        return Fit(doubt="The page has no memo box.", fits_nothing=True)
     return Fit((Want(memos[0], value=request),), exact=True)
 
 
@@ -119,7 +119,9 @@ def answered(request: str, answer: Answer, options: Sequence[Option], today: dat
         has = "several options" if found[wrong] else "no option"
         candidates = tuple(found[wrong][:3]) or fit(wrong, options, today).candidates
         return Fit(
-            candidates=candidates, doubt=f'The answer was "{wrong}", and the page has {has} of that name.'
+            candidates=candidates,
+            doubt=f'The answer was "{wrong}", and the page has {has} of that name.',
+            fits_nothing=not found[wrong],
         )
     return Fit(tuple(wants[0] for wants in found.values()), exact=True)
 

@@ -44,7 +44,7 @@ class Fit:
     exact: bool = False
     """No option that is still out of sight could fit better."""
     fits_nothing: bool = False
-    """It is not that an option comes close, is sold out or is in dispute."""
+    """Another page may still have it. It is not that its option is sold out or in dispute."""
 
 
 def _full(option: Option) -> str:

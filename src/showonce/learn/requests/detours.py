@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
 from showonce.learn.moves import Move
-from showonce.learn.requests.deeds import only_opens
-from showonce.page.options import Known
+from showonce.learn.requests.deeds import deeds_of, only_opens
+from showonce.page.options import Known, options_of
 from showonce.page.options.openers import LEADS_ON
 from showonce.page.snapshot import Node, Snapshot
 
@@ -34,10 +34,18 @@ class Detours:
 
 
 def _brought(opener: Move, move: Move) -> bool:
-    """A counter or a radio in a table has no words of its own, so the text around it tells."""
-    node = next((one for one in move.element.lineage() if len(one.words) > len("Regular")), move.element)
-    node = move.element if opener.snapshot.get(move.element.id) else node
-    return not was_there(node, opener.snapshot)
+    # A counter, or a radio in a table, has no words of its own by which to know it on a redrawn page.
+    keys = {want.option.key for want in deeds_of(move)} & {one.key for one in options_of(move.snapshot)}
+
+    def is_in(snapshot: Snapshot) -> bool:
+        if keys and snapshot.get(move.element.id) is None:
+            return any(option.shown and option.key in keys for option in options_of(snapshot))
+        return was_there(move.element, snapshot)
+
+    after = opener.last.after
+    # The snapshot after a click is that of the next action, when a hover menu may have opened too.
+    is_hovered = "hover" in move.parts and after is move.snapshot
+    return not (is_hovered or is_in(opener.snapshot)) and (after is None or is_in(after))
 
 
 def was_there(node: Node, snapshot: Snapshot) -> bool:

@@ -60,7 +60,11 @@ def is_dropdown(node: Node, known: Known = NOTHING_KNOWN) -> bool:
 
 
 def _hides_controls(node: Node | None) -> bool:
-    return node is not None and not node.seen and any(is_control(one) for one in node.subtree())
+    return (
+        node is not None
+        and not node.seen
+        and any(is_control(one) or "onclick" in one.attrs or one.tag == "li" for one in node.subtree())
+    )
 
 
 def _next_sibling(node: Node) -> Node | None:
