@@ -1,5 +1,5 @@
 #!/bin/sh
-# Install what only the tests need: a screen for headed browsers, and npm for the widget pages.
+# Install what only the tests need: a screen for headed browsers, npm for the widget pages, and LibreOffice.
 set -eu
 . "$(dirname "$0")/system.sh"
 
@@ -9,4 +9,8 @@ fi
 
 if ! have node || ! have npm; then
     apt_install nodejs npm || fail "The tests need Node.js and npm. Install them with your package manager."
+fi
+
+if ! have soffice; then
+    apt_install libreoffice-calc || fail "The tests need LibreOffice Calc, as soffice. Install it with your package manager."
 fi

@@ -38,7 +38,9 @@ async def main():
     parser.add_argument("--only", default="")
     options = parser.parse_args()
     for name in options.sets:
-        cases = [case for case in import_module(f"benchmarks.transfers.{name}").CASES if options.only in case.name]
+        cases = [
+            case for case in import_module(f"benchmarks.transfers.{name}").CASES if options.only in case.name
+        ]
         for count in (1, 2):
             verdicts = Counter()
             for case in cases:

@@ -1,4 +1,4 @@
-"""The kinds of transfer. Each makes its files, plays the user for some records, and says what should result."""
+"""The kinds of transfer. Each makes its files, plays the user, and says what should result."""
 
 import shutil
 from collections import Counter
@@ -35,7 +35,9 @@ class ToSheet:
 
     def _write(self, path, records):
         rows = [[cell(record) for cell in self.columns.values()] for record in records]
-        return making.write_sheet(path, [list(self.columns), *rows], formats=self.formats, separator=self.separator)
+        return making.write_sheet(
+            path, [list(self.columns), *rows], formats=self.formats, separator=self.separator
+        )
 
     def make(self, folder, count):
         """The source, the target before and after, the rows to run, and what the target should then hold."""

@@ -11,12 +11,21 @@ from tests.states.making import Event
 LESSONS = [
     Event("Piano with Emma Stone", at(2026, 9, 22, 16, 0), 45, "Studio 2", "Grade 4 scales", "Music"),
     Event("Violin with Noah Park", at(2026, 10, 1, 9, 15), 30, "Studio 1", "", "Music"),
-    Event("Music theory with Ida Berg", at(2026, 10, 13, 18, 30), 60, "Online", "Mock exam, paper 1", "Theory"),
+    Event(
+        "Music theory with Ida Berg", at(2026, 10, 13, 18, 30), 60, "Online", "Mock exam, paper 1", "Theory"
+    ),
     Event("Piano with Omar Aziz", at(2027, 1, 7, 12, 0), 90, "Studio 2", "", "Music"),
 ]
 TALKS = [
     Event("Scaling Postgres (Room A)", at(2026, 6, 17, 10, 0), 40, "ExCeL", "Speaker: Dana Wu", "Databases"),
-    Event("Rust in anger (Main hall)", at(2026, 6, 17, 13, 20), 25, "ExCeL", "Speaker: Piet de Vries", "Languages"),
+    Event(
+        "Rust in anger (Main hall)",
+        at(2026, 6, 17, 13, 20),
+        25,
+        "ExCeL",
+        "Speaker: Piet de Vries",
+        "Languages",
+    ),
     Event("Why queues fail (Room B)", at(2026, 6, 18, 9, 5), 100, "Olympia", "Speaker: Sol Ríos", "Systems"),
     Event("Closing (Main hall)", at(2026, 6, 19, 17, 0), 15, "ExCeL", "Speaker: Dana Wu", "Plenary"),
 ]
@@ -37,7 +46,13 @@ MEMBERS = [
     {"first_name": "Amy", "last_name": "van Dam", "born": "12/9/2001", "phone": "555-0007", "fee": "1200"},
 ]
 STOCK = [
-    {"Artikel": "Schraube M4", "Nr": "00417", "Preis": "1.250,75", "Geliefert": "17.02.2026", "Rabatt": "15%"},
+    {
+        "Artikel": "Schraube M4",
+        "Nr": "00417",
+        "Preis": "1.250,75",
+        "Geliefert": "17.02.2026",
+        "Rabatt": "15%",
+    },
     {"Artikel": "Mutter", "Nr": "10020", "Preis": "3,10", "Geliefert": "03.03.2026", "Rabatt": "5%"},
     {"Artikel": "Winkel 90", "Nr": "00009", "Preis": "48,00", "Geliefert": "10.12.2026", "Rabatt": "12.5%"},
 ]
@@ -52,13 +67,32 @@ FIXTURES = [
     {"Date": "Sun 3 May 2026", "KO": "11:30 AM", "Home": "Rovers", "Away": "Albion", "Ground": "Ewood"},
 ]
 CALLS = [
-    {"Subject": "Kick-off", "Begin": "2026-02-18 10:00", "Finish": "2026-02-18 11:30", "Agenda": "Scope; budget"},
+    {
+        "Subject": "Kick-off",
+        "Begin": "2026-02-18 10:00",
+        "Finish": "2026-02-18 11:30",
+        "Agenda": "Scope; budget",
+    },
     {"Subject": "Go-live", "Begin": "2026-07-31 22:00", "Finish": "2026-08-01 02:00", "Agenda": ""},
-    {"Subject": "Retro", "Begin": "2026-08-06 15:15", "Finish": "2026-08-06 16:00", "Agenda": "What went well"},
+    {
+        "Subject": "Retro",
+        "Begin": "2026-08-06 15:15",
+        "Finish": "2026-08-06 16:00",
+        "Agenda": "What went well",
+    },
 ]
-ESSAYS = ["Nguyen - Essay 1.docx", "De Luca - Essay 1.pdf", "Abara - Lab report.docx", "Nguyen - Essay 2.docx"]
+ESSAYS = [
+    "Nguyen - Essay 1.docx",
+    "De Luca - Essay 1.pdf",
+    "Abara - Lab report.docx",
+    "Nguyen - Essay 2.docx",
+]
 CAMERA = ["IMG_20250816_141203.jpg", "IMG_20260102_090001.jpg", "VID_20251224_183000.mp4"]
-SCANS = {"scan001.pdf": at(2025, 3, 18, 10), "scan002.pdf": at(2025, 10, 4, 16), "receipt fuel.pdf": at(2026, 2, 27, 8)}
+SCANS = {
+    "scan001.pdf": at(2025, 3, 18, 10),
+    "scan002.pdf": at(2025, 10, 4, 16),
+    "receipt fuel.pdf": at(2026, 2, 27, 8),
+}
 DRAFTS = ["harbour plan.odt", "annual report 2025.odt", "menu.txt", "staff rota.xlsx"]
 
 
@@ -68,7 +102,9 @@ def _moment(text, pattern):
 
 def _call(record):
     start, end = at.fromisoformat(record["Begin"]), at.fromisoformat(record["Finish"])
-    return Event(record["Subject"], start, (end - start) // timedelta(minutes=1), description=record["Agenda"])
+    return Event(
+        record["Subject"], start, (end - start) // timedelta(minutes=1), description=record["Agenda"]
+    )
 
 
 CASES = [

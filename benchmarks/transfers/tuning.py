@@ -16,10 +16,24 @@ GAMES = [
     Event("Football: Tigers vs Lions", at(2026, 11, 21, 23, 0), 105, "North Field", "", "Friendly"),
 ]
 CLIENTS = [
-    Event("Acme Ltd - Site survey", at(2026, 1, 19, 9, 30), 150, "12 Mill Lane, York", "Job: J-1041\nRate: 65.50"),
+    Event(
+        "Acme Ltd - Site survey",
+        at(2026, 1, 19, 9, 30),
+        150,
+        "12 Mill Lane, York",
+        "Job: J-1041\nRate: 65.50",
+    ),
     Event("Borealis - Repair", at(2026, 2, 3, 13, 0), 60, "4 Quay St, Hull", "Job: J-1042\nRate: 80.00"),
-    Event("Smith-Jones & Co - Audit", at(2026, 2, 27, 8, 0), 480, "The Old Hall, Ripon", "Job: J-977\nRate: 120.00"),
-    Event("Zeta - Follow-up call", at(2026, 12, 1, 16, 45), 15, "1 Park Row, Leeds", "Job: J-1100\nRate: 40.25"),
+    Event(
+        "Smith-Jones & Co - Audit",
+        at(2026, 2, 27, 8, 0),
+        480,
+        "The Old Hall, Ripon",
+        "Job: J-977\nRate: 120.00",
+    ),
+    Event(
+        "Zeta - Follow-up call", at(2026, 12, 1, 16, 45), 15, "1 Park Row, Leeds", "Job: J-1100\nRate: 40.25"
+    ),
 ]
 LEAVE = [
     Event("Priya Nair", date(2026, 7, 20), 5 * 1440, category="Holiday"),
@@ -42,15 +56,32 @@ SHIFTS = [
 ]
 COURSES = [
     {"Course": "First aid", "Starts": at(2026, 5, 19, 9, 30), "Minutes": 90, "Room": "B12", "Tutor": "Kim"},
-    {"Course": "Excel, part 2", "Starts": at(2026, 6, 2, 14, 0), "Minutes": 45, "Room": "Lab", "Tutor": "Raj"},
-    {"Course": "Fire safety", "Starts": at(2026, 11, 3, 8, 15), "Minutes": 120, "Room": "Hall", "Tutor": "Kim"},
+    {
+        "Course": "Excel, part 2",
+        "Starts": at(2026, 6, 2, 14, 0),
+        "Minutes": 45,
+        "Room": "Lab",
+        "Tutor": "Raj",
+    },
+    {
+        "Course": "Fire safety",
+        "Starts": at(2026, 11, 3, 8, 15),
+        "Minutes": 120,
+        "Room": "Hall",
+        "Tutor": "Kim",
+    },
 ]
 SCRAPED = [
     {"day": "March 17, 2026", "time": "9:30am - 11:00am", "title": "Budget review"},
     {"day": "April 2, 2026", "time": "2:00pm - 2:45pm", "title": "Dentist"},
     {"day": "May 11, 2026", "time": "11:30am - 1:00pm", "title": "Lunch with Sam"},
 ]
-INVOICES = ["Acme_2026-03-14_1041.pdf", "Borealis_2025-11-02_77.pdf", "Zeta Corp_2026-01-30_9.PDF", "Acme_2026-04-01_1050.pdf"]
+INVOICES = [
+    "Acme_2026-03-14_1041.pdf",
+    "Borealis_2025-11-02_77.pdf",
+    "Zeta Corp_2026-01-30_9.PDF",
+    "Acme_2026-04-01_1050.pdf",
+]
 PHOTOS = {"beach.jpg": at(2024, 7, 19, 12), "IMG 44.jpg": at(2023, 12, 2, 9), "cat.png": at(2024, 1, 5, 18)}
 LETTERS = ["Request for Visit.txt", "Complaint.docx", "Offer of employment v2.pdf", "Thanks.txt"]
 

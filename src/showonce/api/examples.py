@@ -54,7 +54,7 @@ class NotCopied(BadInput):
 
 def _source(sheet: Sheet) -> Source:
     table = Table(sheet.columns, sheet.rows, sheet.date_orders, sheet.decimal_marks)
-    return Source(table, _HANDICAPS[sheet.kind], datetime.now(), of_events=sheet.kind == "calendar")
+    return Source(table, _HANDICAPS[sheet.kind], datetime.now(), sheet.kind)
 
 
 @dataclass

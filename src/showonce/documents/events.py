@@ -35,6 +35,7 @@ _NEEDED = {"DTSTART", "DTEND", "DURATION", *_REPEATS}
 # Calendars that hold birthdays begin long ago, but the libraries overflow near the year 1.
 _EARLIEST, _LATEST = date(1800, 1, 1), date(2999, 12, 31)
 _DAY = timedelta(days=1)
+_SECONDS_APART = {"SECONDLY": 1, "MINUTELY": 60, "HOURLY": 3600, "DAILY": 86_400}
 
 
 @dataclass(frozen=True)
@@ -190,8 +191,9 @@ class Events:
         if name not in (None, LOCAL) and zone is None:
             raise BadInput(f'"{name}" is not a time zone. Name one like Europe/London.')
         try:
-            found = list(islice(self._occurrences(span), MOST_EVENTS + 1))
-            if len(found) > MOST_EVENTS:
+            is_flood = any(_repeats_too_often(event, span.last or _LATEST) for event in self.events)
+            found = [] if is_flood else list(islice(self._occurrences(span), MOST_EVENTS + 1))
+            if is_flood or len(found) > MOST_EVENTS:
                 raise BadInput(
                     f"{self.name} has more than {MOST_EVENTS:,} events. Take fewer with --from and --to."
                 )
@@ -211,6 +213,16 @@ class Events:
         ]
         rows = [tuple([row[at] for at in kept]) for row in rows]
         return Sheet([_COLUMNS[at] for at in kept], rows, range(1, len(rows) + 1), kind="calendar")
+
+
+def _repeats_too_often(event: "Component", last: date) -> bool:
+    """Judged by the rule, as the library would list years of seconds before it gave us the first."""
+    if not (rule := _one(event, "RRULE")) or rule["FREQ"][0] not in _SECONDS_APART:
+        return False
+    start, until = _one(event, "DTSTART").dt, rule.get("UNTIL", [last])[0]
+    days = min(until.toordinal(), last.toordinal()) - start.toordinal() + 1
+    count = days * _DAY.total_seconds() / _SECONDS_APART[rule["FREQ"][0]] / max(1, rule.get("INTERVAL", [1])[0])
+    return bool(min(count, rule.get("COUNT", [count])[0]) > MOST_EVENTS)
 
 
 def _is_cancelled(event: "Component") -> bool:

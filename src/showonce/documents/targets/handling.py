@@ -113,7 +113,11 @@ def handled_files(
     handled = []
     for index, paths in made.items():
         cells, place = files[index], places[index]
-        paths.sort(key=lambda path: (-fuzz.ratio(cells["Name"], path.rpartition("/")[2]), path))
+        # Any of them may be the original. This order lines the paths of several examples up.
+        name, extension = f"/{cells['Name']}", cells["Extension"]
+        paths.sort(
+            key=lambda path: (not f"/{path}".endswith(name), not path.endswith(extension), len(path), path)
+        )
         moved = paths.pop(0) if has_left(index) else None
         handled.append(Handled(cells, place and place.rpartition("/")[0], moved, paths))
     if len(handled) > MOST_EXAMPLES:

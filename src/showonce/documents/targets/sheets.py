@@ -198,7 +198,7 @@ class SheetTarget:
                     del new[line][at]
                 elif (old.text or old.formula) and (whole_lines or at in self._places.values()):
                     raise BadInput(
-                        f'{self._path.name} was left as it is: {column_letters(at)}{line} '
+                        f"{self._path.name} was left as it is: {column_letters(at)}{line} "
                         f'("{old.formula or old.text}") '
                         f"stands where the {len(new):,} new rows would go. "
                         + ("Remove that line" if whole_lines else "Insert enough empty rows above it")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from showonce.engine.inputs import Inputs
 from showonce.engine.stops import Stop
 from showonce.errors import Ask, Question, Unanswered, nobody
-from showonce.learn.states.ways import Source, Way
+from showonce.learn.states.ways import Source, Way, distinct
 from showonce.program import english
 from showonce.program.model import Columns
 from showonce.program.template import slots
@@ -40,12 +40,9 @@ class Chooser:
 
     def fitting(self, ways: Iterable[Way], wanted: Sequence[Sequence[str]]) -> list[Way]:
         """Those that give each example one of its spellings, best first."""
-        unique: dict[tuple[object, ...], Way] = {}
-        for way in sorted(ways, key=lambda way: (way.fixed, way.weight)):
-            unique.setdefault((way.template, way.explanation.order, way.explanation.mark), way)
         return [
             way
-            for way in unique.values()
+            for way in distinct(sorted(ways, key=lambda way: (way.fixed, way.weight)))
             if all(
                 (text := self.gives(way, cells)) is not None and squash(text) in map(squash, spellings)
                 for cells, spellings in zip(self.shown, wanted, strict=True)
@@ -59,7 +56,8 @@ class Chooser:
 
     def settle(self, what: str, ways: Sequence[Way], *, way_out: str) -> list[str]:
         """The template to use, then its rivals. If they differ on most rows, a person has to say."""
-        ways = list({way.template: way for way in reversed(ways)}.values())[::-1][:_MOST_RIVALS]
+        templates = [way.template for way in ways]
+        ways = [way for at, way in enumerate(ways) if way.template not in templates[:at]][:_MOST_RIVALS]
         results = [[self.gives(way, row) for way in ways] for row in self.others()] if len(ways) > 1 else []
         # What cannot be worked out for rows that its rivals manage is not what was meant.
         stops = [sum(row[at] is None for row in results) for at in range(len(ways))]

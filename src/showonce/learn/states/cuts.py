@@ -84,7 +84,7 @@ def _respelled(cut: Cut) -> Iterator[Cut]:
             yield Cut((*cut.filters, how), cut.text.replace(old, new), cut.weight + _RESPELLED)
 
 
-def cuts_of(text: str, column: Sequence[str]) -> Iterator[Cut]:
+def cuts_of(text: str, column: Sequence[str], *, of_files: bool) -> Iterator[Cut]:
     """The whole cell first. `column` is a sample of the cells around it."""
     whole = Cut((), text, 0)
     yield whole
@@ -92,6 +92,13 @@ def cuts_of(text: str, column: Sequence[str]) -> Iterator[Cut]:
         return
     yield from _respelled(whole)
     for outer in _parts(text, column):
+        if of_files and outer.filters[0].argument.startswith("1..-2"):
+            # Files go by their first word, unless a longer name ends like this one: "Blue Sky offer".
+            ending = text.removeprefix(outer.text)
+            starts = (other.removesuffix(ending) for other in column if other.endswith(ending))
+            outer = outer._replace(
+                weight=outer.weight + 0.1 * all(ending[:1] not in start for start in starts)
+            )
         yield outer
         yield from _respelled(outer)
         if outer.filters[0].kind == "part" and outer.weight < _WORDS:

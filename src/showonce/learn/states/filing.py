@@ -6,7 +6,7 @@ that is named after the file all stay derived from it.
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 
 from showonce.engine.changes import PathInputs
@@ -59,12 +59,7 @@ def _ways(path: str, file: Handled, source: Source, ignored: Collection[str], *,
     ways = [
         joined(joined(top, _plain(slash)), joined(name, ending)) for top, name in product(folders, leaves)
     ]
-    return [
-        way._replace(
-            explanation=replace(way.explanation, template=way.template.replace("{Stem}{Extension}", "{Name}"))
-        )
-        for way in ways
-    ]
+    return [way.rewritten(way.template.replace("{Stem}{Extension}", "{Name}")) for way in ways]
 
 
 @dataclass
@@ -114,7 +109,7 @@ class FileLearner:
             if (keys := self._value(files, paths, "The new folder")) is None:
                 return None
             steps.append(s.MakeFolder.model_validate({"make_folder": "new", **keys}))
-        for paths in zip(*(_in_order(file) for file in files), strict=True):
+        for paths in zip(*(file.copies for file in files), strict=True):
             if (keys := self._value(files, paths, "The copy's path")) is None:
                 return None
             steps.append(s.CopyFile.model_validate({"copy_file": "{Name}", **keys}))
@@ -140,8 +135,3 @@ class FileLearner:
                 otherwise = steps = [s.If.model_validate({"if": test, "then": then, "else": otherwise})]
         assert steps is not None
         return steps, self.chooser.columns(())
-
-
-def _in_order(file: Handled) -> list[str]:
-    """So that the copies of several files line up, whatever their names."""
-    return sorted(file.copies, key=lambda path: path.replace(file.cells["Stem"], ""))

@@ -76,13 +76,36 @@ class RowLearner:
             return fold(column) not in self.advice.ignore and (not incidental or self._is_named(name, column))
 
         ways = [way for text in shown.spellings if text for way in record.ways(text)]
-        if shown.type != "text":
-            # A typed value is one value, though a date and a time may be two cells.
+
+        def hides_a_slip(way: Way) -> bool:
+            """Most of a cell and a fixed word, where the whole cell was meant but mistyped."""
+            cut = (
+                slot.name
+                for slot in slots(way.template)
+                if {"words", "part"} & {f.kind for f in slot.filters}
+            )
+            return way.fixed > 0 and any(
+                fuzz.ratio(fold(record.cells[one]), fold(shown.text)) >= 80 for one in cut
+            )
+
+        ways = [way for way in ways if not hides_a_slip(way)]
+        if shown.type == "duration":
+            # A unit is how a length is written, and no fixed text.
             ways = [
-                way
+                way._replace(fixed=0)
                 for way in ways
-                if len(slots(way.template)) <= 2 and (not way.fixed or shown.type == "duration")
+                if re.fullmatch(r"{[^{}]*}(?: min| h| d)?", way.template)
             ]
+        elif shown.type == "number":
+            ways = [way for way in ways if re.fullmatch(r"-?{[^{}]*}%?", way.template)]
+            # A number keeps the digits that text would round away.
+            exact = (way.rewritten(way.template.replace("n:hours}", "n:exact hours}")) for way in ways)
+            ways += [
+                way._replace(weight=way.weight - 0.1) for way in exact if "n:exact hours}" in way.template
+            ]
+        elif shown.type != "text":
+            # A typed value is one value, though a date and a time may be two cells.
+            ways = [way for way in ways if len(parse(way.template)) <= 3 and not way.fixed]
         return [way for way in ways if all(map(may_explain, way.explanation.columns))]
 
     def match(self, added: Added, index: Index) -> Match | None:
@@ -222,7 +245,7 @@ class RowLearner:
 
     def only_counts(self, examples: Sequence[Added], matches: Sequence[Match], name: str) -> bool:
         """For a number that follows the one above it: whether the record has it only by chance, if at all."""
-        ways = [way for way in self.fitting(examples, matches, name) if not way.fixed]
+        ways = [way for way in self.fitting(examples, matches, name) if way.template.endswith("}")]
         return all(self._may_be_chance(name, examples[0][name].text, way) for way in ways)
 
     def learn(self, examples: Sequence[Added], matches: Sequence[Match]) -> Learned:
@@ -254,10 +277,7 @@ class RowLearner:
                 best.append(Way(Explanation(literal(move.value), ex.CONSTANT), 0))
             best = self._second_of_a_pair(name, best, ways, steps)
             typed = next((one for one in shown if one.text), shown[0])
-            best = [
-                w._replace(explanation=replace(w.explanation, template=self._advised(w.template, typed)))
-                for w in best
-            ]
+            best = [way.rewritten(self._advised(way.template, typed)) for way in best]
             value, *rivals = chooser.settle(name, best, way_out=_WAY_OUT)
             codes = best[0].explanation.codes
             steps.append(Fill(fill=literal(name), value=value, rivals=rivals, codes=codes and dict(codes)))

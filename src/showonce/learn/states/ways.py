@@ -1,7 +1,7 @@
 """Every way in which a record can explain one value: those of a browser job, on more pieces of its cells."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache
@@ -40,6 +40,9 @@ class Way(NamedTuple):
     def template(self) -> str:
         return self.explanation.template
 
+    def rewritten(self, template: str) -> "Way":
+        return self._replace(explanation=replace(self.explanation, template=template))
+
 
 @dataclass
 class Source:
@@ -47,7 +50,19 @@ class Source:
     handicaps: Mapping[str, float]
     """By column: an event's day is that of its start, unless something says otherwise."""
     today: datetime
-    of_events: bool = False
+    kind: str = "sheet"
+
+    @property
+    def of_events(self) -> bool:
+        return self.kind == "calendar"
+
+
+def distinct(ways: Iterable[Way]) -> list[Way]:
+    """The first with each template, and each way to read its cells."""
+    unique: dict[tuple[object, ...], Way] = {}
+    for way in ways:
+        unique.setdefault((way.template, way.explanation.order, way.explanation.mark), way)
+    return list(unique.values())
 
 
 def is_moment(text: str) -> bool:
@@ -69,11 +84,17 @@ class Record:
         self._by_text: dict[str, list[tuple[str, Cut]]] = {}
         self._values: dict[tuple[str, str], list[Cut]] = {}
         for name, cell in cells.items():
-            is_value = (
-                is_moment(cell) or (parse_duration(cell) is not None and "-" not in cell and "–" not in cell)
+            is_value = is_moment(cell) or (
+                parse_duration(cell) is not None and "-" not in cell and "–" not in cell
             )
             column = source.table.cells.get(name, [])[:_SAMPLE]
-            for cut in () if not cell else [Cut((), cell, 0)] if is_value else cuts_of(cell, column):
+            for cut in (
+                ()
+                if not cell
+                else [Cut((), cell, 0)]
+                if is_value
+                else cuts_of(cell, column, of_files=source.kind == "folder")
+            ):
                 self._by_text.setdefault(without_punctuation(fold(cut.text)), []).append((name, cut))
                 if not any(how.kind == "replace" for how in cut.filters):
                     self._keep_if_value(name, cut)
@@ -107,7 +128,14 @@ class Record:
             found = [way for way in found if re.fullmatch(r"[^:]*|.*:.*[yMdE].*[Hh].*", way.template)]
         if whole and self._source.of_events and name == "Duration":
             found = [way for way in found if way.cost == ex.WHOLE]
-        ways = [(way, float(way.cost != ex.WHOLE)) for way in found]
+        # "5 h" is no month with the "h" of "14h30" after it.
+        found = [
+            way for way in found if not re.search(r"date:'|date:[^Hh]*'}|(?:'at'|'of'|'T')}", way.template)
+        ]
+        ways = [
+            (way, (way.cost != ex.WHOLE) + 2.0 * ("|date:" in way.template and len(text) < 3))
+            for way in found
+        ]
         is_clock = parse_time(cell) and not re.search(
             "duration|length|hours|dauer|spent", name, re.IGNORECASE
         )
@@ -198,7 +226,7 @@ class Record:
         ways = [*self._pieces(text)]
         ways += self._joins(text, strict=False, in_path=in_path) if not in_path else []
         ways += self._joins(text, strict=True, in_path=in_path)
-        return sorted({way.template: way for way in reversed(ways)}.values(), key=lambda way: way[:0:-1])
+        return distinct(sorted(ways, key=lambda way: (way.fixed, way.weight)))
 
     def initials(self, text: str) -> Iterator[Way]:
         """A folder "R" for "Request". Too weak to be offered anywhere else."""
