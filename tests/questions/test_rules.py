@@ -3,34 +3,16 @@
 import pytest
 
 import showonce
-from showonce.api.macros import Macro, answer
+from showonce.api.macros import answer
 from showonce.errors import BadInput
 from showonce.learn.questions import decisions
+from tests.questions.support import grid, shown, texts
 from tests.support import league
 from tests.support.league import PLAYERS, STATS, leader
 from tests.support.sites import site
 
 LOOK_UP = "How many {stat} did {player} have?"
 LEADER = "For the player who had the {most/least} {stat1}, what was their {stat2}?"
-
-
-async def shown(page, question, example, css, **options):
-    async with showonce.teach(page=page, question=question, example=example) as demo:
-        await demo.pick(page.locator(css).first if isinstance(css, str) else css, "Answer", **options)
-        return await demo.finish()
-
-
-async def texts(program, page, *instances):
-    """The answer to each instance, whose values are in the order of the parameters."""
-    names = list(program.definition.question.parameters)
-    async with Macro.open(program, page, timeout_s=5) as macro:
-        return [(await macro.answer(dict(zip(names, one.split("|"), strict=True)))).text for one in instances]
-
-
-def grid(header, *rows):
-    cells = ("".join(f"<td>{cell}" for cell in row.split("|")) for row in rows)
-    head = f"<tr>{''.join(f'<th>{name}' for name in header.split('|'))}" if header else ""
-    return f"<table>{head}{''.join(f'<tr>{row}' for row in cells)}</table>"
 
 
 async def test_the_papers_look_up_answers_a_sheet_from_a_saved_file(page, tmp_path):
@@ -112,7 +94,7 @@ RICH = (
     "Bo Chen|$950M|9 June 1990|China",
     "Cy Dahl|$12B|1 July 1948|Norway",
     "Di Wu|$3.4B|2 March 1975|China",
-    "Ed Sol|$950M|7 April 1983|Spain",
+    "Ed Sol|$950M|7 April 1983|Spain<sup>[1]</sup>",
     "Flo Gil|—|8 August 1999|Spain",
 )
 RICH_HEADER = "Name|Net worth|Born|Country"

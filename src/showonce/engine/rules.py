@@ -103,7 +103,9 @@ class Ruling:
             places = [self.findings.resolve(match.value, one, names, what=key.name) for one in several]
             if parameter := parameter_in(match.value):
                 self.findings.readings[parameter] = ", ".join(names.shown(one[0]) for one in places)
-            return [owners[at] for one in places for at in one]
+            bearers = self.shelf.bearers(key) if groups and match.test == "equals" else {}
+            more = [at for one in places for at in bearers.get(fold(names.shown(one[0])), ())]
+            return [*(owners[at] for one in places for at in one), *more]
         *values, limit = self._beside(key, said, parameter_in(match.value))
         compare = _COMPARISONS[match.test]
         if limit is None:

@@ -47,6 +47,7 @@ class Shelf:
                 others = [_without(one, name) for one in fields]
                 names = rest.names if fold(name) in map(fold, rest.names) else (*rest.names, name)
                 fields = [*others[:at], replace(rest, names=names), *others[at + 1 :]]
+            fields = [one for one in fields if one.names]
             present = {fold(name) for one in fields for name in one.names}
             fields += [Field(names, ()) for names in known if present.isdisjoint(map(fold, names))]
             return fields, Names([one.names for one in fields], headings=True)
@@ -74,6 +75,18 @@ class Shelf:
     def names(self, field: Field) -> Names:
         return self._once(("names", field.paths), lambda: Names(list(map(value_names, self.nodes(field)))))
 
+    def bearers(self, field: Field) -> Mapping[str, list[int]]:
+        """For each folded name, the records that have it, also beside a badge or a footnote."""
+
+        def work() -> dict[str, list[int]]:
+            places: dict[str, list[int]] = {}
+            for at, texts in enumerate(self.names(field).texts):
+                for text in texts:
+                    places.setdefault(fold(text), []).append(at)
+            return places
+
+        return self._once(("bearers", field.paths), work)
+
     def items(self, field: Field) -> tuple[Names, list[int]]:
         """Every value of a field that holds several, and the record that each belongs to."""
 
@@ -98,4 +111,4 @@ class Shelf:
 def _without(field: Field, name: str) -> Field:
     """What was shown settles which of two fields a name means."""
     names = tuple(one for one in field.names if fold(one) != fold(name))
-    return replace(field, names=names or (f"other {name}",))
+    return replace(field, names=names)

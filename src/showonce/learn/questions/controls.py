@@ -4,7 +4,6 @@ from urllib.parse import unquote_plus
 
 from showonce.engine.named import is_heading, kin_of
 from showonce.learn.moves import Move
-from showonce.learn.questions.reasoning import spelt_out
 from showonce.meaning.names import Names
 from showonce.page.records.calling import Called, heading_names
 from showonce.page.snapshot import Node
@@ -41,5 +40,5 @@ def parameter_of(move: Move, question: Asked) -> str | None:
 def offered_with(move: Move) -> list[Called]:
     """What could have been clicked or chosen instead."""
     if move.verb == "click":
-        return [spelt_out(names) for node in kin_of([move.element]) if (names := heading_names(node))]
+        return [names for node in kin_of([move.element]) if (names := heading_names(node))]
     return [(option.label,) for option in move.element.options] if move.verb == "choose" else []

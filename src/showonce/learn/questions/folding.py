@@ -1,9 +1,10 @@
 """Folding the moves that a rule explains into loops over the records that it chooses."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from showonce.engine.inputs import Inputs
 from showonce.engine.shelf import Shelf
 from showonce.learn.loops.extent import first_pass_length
 from showonce.learn.loops.model import Choice, Loop, Part, flat, picks_every, records_in, same_item
@@ -17,7 +18,9 @@ from showonce.learn.questions.reasoning import Reasoning
 from showonce.learn.questions.rules import KEY_VARIETY, Fit, rules_for
 from showonce.learn.questions.scene import BY_WORDS, Scene
 from showonce.learn.questions.wording import Wording
+from showonce.meaning.names import Names
 from showonce.page.records import Proposal
+from showonce.page.records.calling import heading_names
 from showonce.page.records.reading import text_of
 from showonce.page.snapshot import Node
 from showonce.program.rules import Rule, chosen_words
@@ -80,7 +83,7 @@ class RuleFolder:
                 at += 1
             # `all_pages` may be said late, on the record's own page.
             loop.pages |= self._is_paged(loop) or (not outer and any(m.id > move.id for m in self._marks))
-            _note_sort(loop, parts)
+            _note_sort(loop, parts, self.wording.cells)
             parts.append(loop)
         return parts
 
@@ -209,12 +212,14 @@ def _turns(loop: Loop, move: Move) -> bool:
     return True
 
 
-def _note_sort(loop: Loop, before: Sequence[Part]) -> None:
+def _note_sort(loop: Loop, before: Sequence[Part], cells: Mapping[str, str]) -> None:
     """A sort shows one end of one field. For any other question, the answer may be on any page."""
-    ranks = loop.choice is not None and loop.choice.rule.by is not None
-    if ranks and any(map(is_sort, flat(before))) and pager_of(loop, loop.first.snapshot):
+    by = loop.choice.rule.by if loop.choice else None
+    sorts = [move for move in flat(before) if is_sort(move)]
+    if by and sorts and pager_of(loop, loop.first.snapshot):
         loop.pages = True
-        _amend(loop, is_sorted=True)
+        heading = Names([heading_names(sorts[-1].element) or ("",)], headings=True)
+        _amend(loop, is_sorted=bool(heading.find(Inputs(dict(cells)).render(by), paraphrase=False).indices))
 
 
 def _in_any_panel(loop: Loop) -> None:

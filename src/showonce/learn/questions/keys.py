@@ -131,8 +131,10 @@ def keys_for(shelf: Shelf, own: int, term: Term, *, many: bool) -> list[Key]:
             test == "equals",
             name_likeness(term.parameter or "", *field_at(shelf, path, "").names, str(path.column or "")),
             round(len(texts) / len(shelf.records), 1),
-            -sum(map(len, texts)) / max(len(texts), 1) * (not term.text.isdigit()),
+            -len(shelf.texts(field)[own]) * (not term.text.isdigit()),
             round(len(set(texts)) / max(len(texts), 1), 1) * (not many),
+            # The cell around a link says more in some records, as in "at <a>Boston</a>".
+            sum(map(len, texts)) * (not term.text.isdigit()),
             len(path.at),
         )
         keys.append(Key(field, test, kept, not looseness, fit))

@@ -9,7 +9,7 @@ from rapidfuzz import fuzz, utils
 from showonce.engine.named import is_heading, kin_of
 from showonce.engine.shelf import Shelf
 from showonce.learn.questions.keys import field_at
-from showonce.learn.questions.reasoning import MOST_VALUES, spelt_out
+from showonce.learn.questions.reasoning import MOST_VALUES
 from showonce.learn.questions.wording import FILLERS, LONGEST_QUESTION
 from showonce.meaning.names import Names
 from showonce.page.records import describe_field, propose_lists
@@ -111,8 +111,8 @@ def _lists_around(snapshot: Snapshot, node: Node) -> Iterator[ValueList]:
         return
     cell = next((up for up in node.lineage() if up.tag == "th" or up.role == "columnheader"), None)
     if cell and cell.parent and all(is_heading(one) or not one.text for one in cell.parent.children):
-        pairs = [(spelt_out(names)[0], one) for one in cell.parent.children if (names := heading_names(one))]
-        yield _listed("Columns", "field", list(pairs), spelt_out(heading_names(cell))[0])
+        pairs = [(names[0], one) for one in cell.parent.children if (names := heading_names(one))]
+        yield _listed("Columns", "field", list(pairs), heading_names(cell)[0])
         return
     if is_label(node) and cell is None:
         details = details_of(snapshot, by_class=False)

@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 # The file stays readable, and a run looks at the page anyway.
 MOST_VALUES = 500
 _MOST_OPTIONS = 6
-_LONGEST_HEADING = 40
 
 About = Literal["record", "field", "total"]
 
@@ -41,17 +40,6 @@ class Decision:
     options: list[str]
     """In plain English, the likeliest first."""
     current: str
-
-
-def spelt_out(names: Called) -> Called:
-    """With "Home Runs" before "HR"."""
-    short = len(names[0]) <= 4 and not names[0].islower() and (len(names[0]) < 3 or not names[0].istitle())
-    longer = [
-        name
-        for name in names[1:]
-        if short and 3 < len(name) <= _LONGEST_HEADING and names[0] not in name.split()
-    ]
-    return tuple(dict.fromkeys([*longer[:1], *names]))
 
 
 @dataclass
@@ -85,7 +73,7 @@ class Reasoning:
 
     def note_fields(self, term: Term, fields: Iterable[Called]) -> None:
         assert term.parameter is not None
-        self.note(term.parameter, "field", (spelt_out(one) for one in fields if not is_unnamed(one[0])))
+        self.note(term.parameter, "field", (one for one in fields if not is_unnamed(one[0])))
 
     def note_total(self, template: str) -> None:
         if name := parameter_in(template):

@@ -9,7 +9,7 @@ from showonce.page.snapshot import Node
 from showonce.values.text import squash
 
 Called = tuple[str, ...]
-"""The texts of one thing. The first is the one that a person sees."""
+"""The texts of one thing. The first is the one to show to a person."""
 
 SORT_SIGNS = "▲▼△▽↑↓⇅↕⬆⬇▴▾⏶⏷ \ufe0e\ufe0f"
 _NAMING = ("aria-label", "title", "abbr", "alt", "data-tip", "data-tooltip", "data-original-title")
@@ -22,6 +22,7 @@ _JOINTS = re.compile(r"\s*[;|·•]\s*|,\s+| / ")
 _LINKING = (",", "and", ", and", "&")
 # A name with its picture, rank and badge.
 _LARGEST_NAME = 16
+_LONGEST_HEADING = 40
 
 
 def distinct(texts: Iterable[str]) -> Called:
@@ -41,13 +42,25 @@ def _on_screen(node: Node) -> str:
     return squash(text)
 
 
+def _spelt_out(names: Called) -> Called:
+    """With "Home Runs" before "HR"."""
+    short = len(names[0]) <= 4 and not names[0].islower() and (len(names[0]) < 3 or not names[0].istitle())
+    longer = [
+        name
+        for name in names[1:]
+        if short and 3 < len(name) <= _LONGEST_HEADING and names[0] not in name.split()
+    ]
+    return tuple(dict.fromkeys([*longer[:1], *names]))
+
+
 def heading_names(node: Node) -> Called:
     """For a column's heading, a tab or a link: "HR" is also "Home Runs"."""
     inside = node.subtree()[:_LARGEST_NAME]
     shown = _on_screen(node)
     hidden = [one.content for one in inside[1:] if not one.seen]
     texts = [shown, *(_SORTING.sub("", squash(text)) for text in [*hidden, *_stated(inside), node.words])]
-    return distinct(text.strip(SORT_SIGNS) for text in texts)
+    names = distinct(text.strip(SORT_SIGNS) for text in texts)
+    return names and _spelt_out(names)
 
 
 def value_names(node: Node | None) -> Called:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from showonce.page.records.likeness import Builds, same_kind, sample
@@ -150,16 +150,17 @@ def _judged(
     others: list[Node] = []
     unlike: list[Node] = []
     models = list(members)
-    paired = own_table is not None and _in_pairs(
-        [row for row in peers[:COMPARED] if own_table.is_record(row)]
-    )
+    first_rows = [row for row in peers[:COMPARED] if own_table.is_record(row)] if own_table else []
+    # Under headings every row is a record, whatever its cells' classes say about their values.
+    looks = (_size,) if own_table and own_table.header else (_size, _dress)
+    alternating = next((look for look in looks if _in_pairs(first_rows, look)), None)
     for peer in judged:
         table = tables.of(peer)
         if peer in models or is_blank(peer) or (table is not None and not table.is_record(peer)):
             continue
         if own_table is not None and table is not None and not continues(table, own_table):
             return Candidate(root, container, models, [])
-        if paired and len(peer.children) != len(root.children):
+        if alternating and alternating(peer) != alternating(root):
             unlike.append(peer)
         else:
             (members if any(builds.alike(model, peer) for model in models) else others).append(peer)
@@ -182,9 +183,19 @@ def _strangers(root: Node, members: list[Node]) -> list[Node]:
     return [member for member in members if shared and shared.isdisjoint(classes_of(member))]
 
 
-def _in_pairs(rows: list[Node]) -> bool:
-    """Whether long and short rows take turns, and no spanning cell explains it."""
-    sizes = [len(row.children) for row in rows]
+def _size(row: Node) -> object:
+    return len(row.children)
+
+
+def _dress(row: Node) -> object:
+    """The classes of its cells. Stripes are on the rows themselves, or the same on each cell."""
+    dresses = [classes_of(cell) for cell in row.children]
+    return [bool(dress) for dress in dresses] if len(set(dresses)) > 1 else []
+
+
+def _in_pairs(rows: list[Node], look: Callable[[Node], object]) -> bool:
+    """Whether rows that differ in this take turns, and no spanning cell explains it."""
+    sizes = list(map(look, rows))
     spanning = any("rowspan" in cell.attrs for row in rows for cell in row.children)
     return len(rows) > 3 and not spanning and sizes[0] != sizes[1] and sizes[2:] == sizes[:-2]
 

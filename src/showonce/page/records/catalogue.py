@@ -113,7 +113,7 @@ def columns_of(records: Sequence[Record]) -> list[Field]:
         if _NUMBERED.search(heading):
             names = distinct([heading, *own[1:]])
         else:
-            names = distinct([*(f"{above} {name}" for name in own), heading, *own])
+            names = distinct([*(f"{above} {name}" for name in own), *own, heading])
         fields.append(Field(names or (f"column {place + 1}",), (FieldPath(column=heading or place + 1),)))
     return fields
 
