@@ -203,7 +203,7 @@ class Example:
         self._check_advice(["Stem", "Type", "Date in name", "Modified"])
         candidates = [self._files.row(index) for index in self._candidates]
         handled, notes = handled_files(candidates, self._tree, Tree.of(self.after), any_file=self._any_file)
-        learner = FileLearner(_source(self._files), ask, self.advice.ignore)
+        learner = FileLearner(_source(self._files), ask, self.advice.ignore, self._tree.sizes)
         steps, columns = learner.learn(handled)
         self.notes = [*notes, *learner.chooser.notes]
         definition = Definition(showonce=FORMAT, into=Into(kind="folder"), steps=steps, columns=columns)

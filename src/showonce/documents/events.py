@@ -221,7 +221,9 @@ def _repeats_too_often(event: "Component", last: date) -> bool:
         return False
     start, until = _one(event, "DTSTART").dt, rule.get("UNTIL", [last])[0]
     days = min(until.toordinal(), last.toordinal()) - start.toordinal() + 1
-    count = days * _DAY.total_seconds() / _SECONDS_APART[rule["FREQ"][0]] / max(1, rule.get("INTERVAL", [1])[0])
+    count = (
+        days * _DAY.total_seconds() / _SECONDS_APART[rule["FREQ"][0]] / max(1, rule.get("INTERVAL", [1])[0])
+    )
     return bool(min(count, rule.get("COUNT", [count])[0]) > MOST_EVENTS)
 
 

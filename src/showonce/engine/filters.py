@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from showonce.engine.stops import Failed, Parked
-from showonce.program.filters import arguments
+from showonce.program.filters import RUN, arguments
 from showonce.program.template import Filter
 from showonce.values.dates import parse_date
 from showonce.values.durations import between_times, format_duration, parse_duration
@@ -44,6 +44,16 @@ def filtered(name: str, text: str, how: Filter, inputs: "Inputs") -> str:
             return separator.join(parts).strip()
         case "letters":
             return text[_span(given)]
+        case "run":
+            if not (runs := RUN.findall(text)[_span(given)]):
+                raise Parked(f'{name} is "{text}", which has fewer parts than the shown one. Correct it.')
+            return str(runs[0])
+        case "ordinal":
+            if not text.isdecimal():
+                raise Failed(f'{name} is "{text}", which is not a whole number. Correct the cell.')
+            return text + (
+                "th" if text[-2:-1] == "1" else {"1": "st", "2": "nd", "3": "rd"}.get(text[-1], "th")
+            )
         case "replace":
             return text.replace(given["old"], given["new"])
         case "since":

@@ -8,11 +8,17 @@ _RANGE = r"(?P<first>-?[1-9]\d*)(?:\.\.(?P<last>-?[1-9]\d*))?"
 ARGUMENTS = {
     "part": re.compile(rf"(?P<range>{_RANGE}) by '(?P<separator>.+)'", re.DOTALL),
     "letters": re.compile(rf"(?P<range>{_RANGE})"),
+    "run": re.compile(r"(?P<first>-?[1-9]\d*)(?P<last>)"),
+    "ordinal": re.compile(""),
     "replace": re.compile(r"'(?P<old>.+?)' by '(?P<new>.*)'"),
     "since": re.compile(r".+"),
     "duration": re.compile(r".+"),
 }
-USAGE = "part:RANGE by 'TEXT', letters:RANGE, replace:'OLD' by 'NEW', since:COLUMN, duration:PATTERN"
+RUN = re.compile(r"\d+|[^\W\d_]+")
+USAGE = (
+    "part:RANGE by 'TEXT', letters:RANGE, run:NUMBER, replace:'OLD' by 'NEW', ordinal, since:COLUMN, "
+    "duration:PATTERN"
+)
 
 
 def is_filter(kind: str, argument: str) -> bool:
@@ -40,6 +46,10 @@ def in_english(text: str, kind: str, argument: str) -> str:
             return known.get(given["range"], f"part {given['range']} of {text}, cut at each {separator}")
         case "letters":
             return f"the first letter of {text}" if argument == "1" else f"letters {argument} of {text}"
+        case "run":
+            return f"run {argument} of the letters or digits in {text}"
+        case "ordinal":
+            return f"{text} (like 1st)"
         case "replace":
             return f'{text} with "{given["new"]}" for each "{given["old"]}"'
         case "since":

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
+from showonce.program.filters import RUN
 from showonce.program.template import Filter
 
 # Longer cells are prose.
@@ -84,21 +85,40 @@ def _respelled(cut: Cut) -> Iterator[Cut]:
             yield Cut((*cut.filters, how), cut.text.replace(old, new), cut.weight + _RESPELLED)
 
 
-def cuts_of(text: str, column: Sequence[str], *, of_files: bool) -> Iterator[Cut]:
+def _is_first_alone(text: str, start: str, column: Sequence[str]) -> bool:
+    """Whether the first of two pieces is meant as the first, rather than as all but the last.
+
+    Not so in a person's name, nor where a longer cell ends alike: "Acme offer" and "Blue Sky offer".
+    """
+    ending = text.removeprefix(start)
+    starts = (other.removesuffix(ending) for other in column if other.endswith(ending))
+    return not (text.istitle() and text.replace(" ", "").isalpha()) and all(
+        ending[:1] not in one for one in starts
+    )
+
+
+def _small_pieces(text: str) -> Iterator[Cut]:
+    initial = Filter("letters", "1")
+    if text[0].isalpha():
+        yield Cut((initial,), text[0], _PART)
+    if len(words := text.split()) > 1 and words[-1][0].isalpha():
+        yield Cut((Filter("words", "-1"), initial), words[-1][0], _WORDS)
+    runs = RUN.findall(text)
+    for number, run in enumerate(runs, 1) if 1 < len(runs) <= _MOST_PARTS else ():
+        yield Cut((Filter("run", str(number)),), run, _WORDS + 1)
+
+
+def cuts_of(text: str, column: Sequence[str]) -> Iterator[Cut]:
     """The whole cell first. `column` is a sample of the cells around it."""
     whole = Cut((), text, 0)
     yield whole
     if len(text) > _LONGEST:
         return
     yield from _respelled(whole)
+    yield from _small_pieces(text)
     for outer in _parts(text, column):
-        if of_files and outer.filters[0].argument.startswith("1..-2"):
-            # Files go by their first word, unless a longer name ends like this one: "Blue Sky offer".
-            ending = text.removeprefix(outer.text)
-            starts = (other.removesuffix(ending) for other in column if other.endswith(ending))
-            outer = outer._replace(
-                weight=outer.weight + 0.1 * all(ending[:1] not in start for start in starts)
-            )
+        if outer.filters[0].argument.startswith("1..-2") and _is_first_alone(text, outer.text, column):
+            outer = outer._replace(weight=outer.weight + 0.1)
         yield outer
         yield from _respelled(outer)
         if outer.filters[0].kind == "part" and outer.weight < _WORDS:

@@ -13,7 +13,11 @@ def without_redundant(
 ) -> list[Added]:
     def columns(name: str) -> set[str]:
         ways = learner.fitting(examples, matches, name)
-        return {way.explanation.columns[0] for way in ways if len(slots(way.template)) == 1 and way.explanation.columns}
+        return {
+            way.explanation.columns[0]
+            for way in ways
+            if len(slots(way.template)) == 1 and way.explanation.columns
+        }
 
     timed = any(added["Start time"].text for added in examples)
     one_day = all(added["Date"] == added["End date"] for added in examples)

@@ -17,12 +17,12 @@ from showonce.learn.states.choosing import Chooser, lightest
 from showonce.learn.states.ways import Record, Source, Way, joined
 from showonce.program import steps as s
 from showonce.program.model import Columns
-from showonce.program.template import literal, slots
+from showonce.program.template import Slot, literal, parse, slots
 from showonce.trace.states import Handled
 from showonce.values.text import fold
 
 _NAMING = ("Stem", "Type", "Date in name", "Modified")
-_WAY_OUT = "Show a second file, whose name tells them apart."
+_WAY_OUT = "Handle a second file too, and give their folder as --example."
 _BEST_FEW = 12
 
 
@@ -47,7 +47,13 @@ def _ways(path: str, file: Handled, source: Source, ignored: Collection[str], *,
     # Without the ending there, the whole name may stand in it, as in "notes.txt.bak".
     named = record if ending.template else Record({**cells, "Name": file.cells["Name"]}, source)
     *above, last = folder.split("/")
-    initial = [way for way in record.initials(last) if way.explanation.columns == ("Stem",)]
+    # One letter is the file's initial only where it makes a whole folder.
+    initial = [
+        way for way in record.ways(last) if len(last) == 1 and way.template.startswith("{Stem|letters:1")
+    ]
+    initial = [
+        way.rewritten(f"{{Stem|letters:1|{'upper' if last.isupper() else 'lower'}}}") for way in initial
+    ]
     tops = [*record.ways("/".join(above), in_path=True)[:3], _fixed("/".join(above))] if above else []
     folders = [*record.ways(folder, in_path=True)[: 3 * _BEST_FEW], _fixed(folder)]
     folders += (
@@ -56,6 +62,8 @@ def _ways(path: str, file: Handled, source: Source, ignored: Collection[str], *,
     # A short number is part of a date or a size only by chance, unless more of that date goes with it.
     folders = [way for way in folders if len(folder) > 2 or "|date:" not in way.template]
     leaves = [*named.ways(leaf, in_path=True)[:_BEST_FEW], _fixed(leaf)]
+    # A new name keeps all the rest of the old one, rather than its last piece.
+    leaves = [way._replace(weight=way.weight - 0.1 * (":2..-1" in way.template)) for way in leaves]
     ways = [
         joined(joined(top, _plain(slash)), joined(name, ending)) for top, name in product(folders, leaves)
     ]
@@ -67,9 +75,42 @@ class FileLearner:
     source: Source
     ask: Ask
     ignored: Collection[str] = ()
+    folders: Collection[str] = ()
+    """Those that were there before the example."""
 
     def __post_init__(self) -> None:
         self.chooser = Chooser(self.source, PathInputs, [], self.ask)
+
+    def _chance_depth(self, way: Way, base: str, path: str) -> int | None:
+        """The place of a folder that was there already, is taken for a piece of the name, and has no like."""
+
+        def marked(part: str | Slot) -> str:
+            if isinstance(part, str):
+                return part
+            dates = [how.argument for how in part.filters if how.kind == "date"]
+            return "/" * dates[0].count("/") if dates else "" if part.name == "Type" else "\0"
+
+        segments, names = "".join(map(marked, parse(way.template))).split("/"), path.split("/")
+        others = [(self.chooser.gives(way, row) or "").split("/") for row in self.chooser.others()[:50]]
+        for depth, segment in enumerate(segments[: len(names) - 1], 1):
+            if "\0" in segment and base + "/".join(names[:depth]) in self.folders:
+                if any(
+                    one[:depth] != names[:depth] and base + "/".join(one[:depth]) in self.folders
+                    for one in others
+                ):
+                    continue
+                return 0 if any(map(str.isalnum, segment)) else depth
+        return None
+
+    def _likeliest(self, ways: list[Way], base: str, path: str) -> list[Way]:
+        """A folder that was there already may share a word with the example by chance.
+
+        Among fixed words, it does. Inside another folder, as in Clients/Acme, it does not. Else we ask.
+        """
+        depths = [(way, self._chance_depth(way, base, path)) for way in ways[: 5 * _BEST_FEW]]
+        ways = [way for way, depth in depths if depth != 0] or ways
+        best, sure = lightest(ways), [way for way, depth in depths if depth is None]
+        return [best[0], sure[0]] if sure and (best[0], 1) in depths else best
 
     def _value(self, files: Sequence[Handled], paths: Sequence[str], what: str) -> dict[str, object] | None:
         """The keys of the step that gives each file its path; None if no one way does."""
@@ -88,7 +129,9 @@ class FileLearner:
         ]
         if not (ways := self.chooser.fitting(offered, [[path] for path in paths])):
             return None
-        value, *rivals = self.chooser.settle(what, lightest(ways), way_out=_WAY_OUT)
+        value, *rivals = self.chooser.settle(
+            what, self._likeliest(ways, f"{files[0].folder}/" * beside, paths[0]), way_out=_WAY_OUT
+        )
         if (
             is_file
             and not beside

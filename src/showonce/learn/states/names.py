@@ -12,7 +12,7 @@ _KIN = [
     for group in (
         "title|name|summary|subject|event|event name|what|activity|appointment|meeting|task|topic|session"
         "|match|game|fixture|titel|termin|betreff|titre|título",
-        f"date|day|weekday|month|year|when|datum|tag|jour|fecha|first day|check in|arrival"
+        f"date|day|weekday|week|kw|month|year|when|datum|tag|jour|fecha|first day|check in|arrival"
         f"|(?:{_START})(?: date| on)?",
         f"time|when|at|kick off|zeit|uhrzeit|heure|hora|(?:{_START})(?: time| at)?",
         f"last day|check out|departure|return|back|(?:{_END})(?: date| on)?",
@@ -24,6 +24,7 @@ _KIN = [
         "organi[sz]er|host|owner",
         "attendees|guests|participants|people|who",
         "url|link|website",
+        "sex|gender",
         "id|uid",
         r"(?:file )?size(?: \w+)*|bytes",
     )

@@ -89,6 +89,9 @@ class RowLearner:
             )
 
         ways = [way for way in ways if not hides_a_slip(way)]
+        if not re.search("hour|minute|time", name, re.IGNORECASE):
+            # A number that equals the hour of a time does so by chance.
+            ways = [way for way in ways if not re.fullmatch(r"{[^{}]*\|date:[Hhms]{1,2}}", way.template)]
         if shown.type == "duration":
             # A unit is how a length is written, and no fixed text.
             ways = [
@@ -151,7 +154,12 @@ class RowLearner:
             for c in kinds
             if table.variety(c) < 1 and len(set(zip(cells[c], texts, strict=True))) == len(set(cells[c]))
         ]
-        coded = [column for column in kinds if self._is_named(name, column)] or ([] if same else kinds)
+        coded = [
+            column
+            for column in kinds
+            if self._is_named(name, column)
+            or (len(cells[column][0]) < 3 and texts[0].startswith(cells[column][0]) and texts[0].isalpha())
+        ] or ([] if same else kinds)
         if len(coded) == 1 and not any(map(is_moment, texts)):
             codes = dict(zip(cells[coded[0]], texts, strict=True))
             return Way(Explanation(str(Slot(coded[0])), ex.UNKNOWN_CODE, (coded[0],), codes=codes), 0)
@@ -161,7 +169,7 @@ class RowLearner:
             if (cell := cells[column][0])
             and (
                 name_likeness(column, name) == 1
-                or (column == "Title" and self._is_named(name, column))
+                or ((column == "Title" or texts[0].isdigit()) and self._is_named(name, column))
                 or (len(cell) > 3 and fuzz.ratio(fold(cell), fold(texts[0])) >= 75)
             )
         ]
@@ -169,7 +177,10 @@ class RowLearner:
         moments = [cell for found in cells.values() for cell in found if is_moment(cell)]
         is_clock = shown[0].type != "duration" and is_moment(texts[0])
         is_data = date_readings(texts[0]) or (is_clock and any(":" in cell for cell in moments))
-        if same and not near and not is_data and not texts[0].startswith("="):
+        above = {text for text in self.earlier.get(name, ()) if text}
+        # A number that is new in a column of changing numbers is this record's own.
+        varies = shown[0].type == "number" and len(above) > 1 and texts[0] not in above
+        if same and not near and not is_data and not varies and not texts[0].startswith("="):
             return Way(Explanation(literal(texts[0]), ex.CONSTANT), 0)
         quoted = ", ".join(f'"{text}"' for text in texts)
         hint = f' Its {near[0]} is "{cells[near[0]][0]}".' if near else ""
@@ -236,7 +247,7 @@ class RowLearner:
     def _may_be_chance(self, name: str, text: str, way: Way) -> bool:
         short = len(text) == 1 or (len(text) == 2 and way.explanation.cost >= ex.PART)
         vouched = any(self._is_named(name, c) or fold(c) in self.advice.heed for c in way.explanation.columns)
-        return short and not vouched
+        return short and not vouched and bool(way.explanation.columns) and way.explanation.codes is None
 
     def fitting(self, examples: Sequence[Added], matches: Sequence[Match], name: str) -> list[Way]:
         chooser = Chooser(self.source, CellInputs, [match.record.cells for match in matches])
@@ -274,7 +285,9 @@ class RowLearner:
             name, shown = move.names[0], [added[move.names[0]] for added in examples]
             best = lightest([way for way in ways if way.explanation in believed[move]])
             if len({one.text for one in shown}) == 1 and self._may_be_chance(name, move.value, best[0]):
-                best.append(Way(Explanation(literal(move.value), ex.CONSTANT), 0))
+                # Where another field is named after that column, it is chance.
+                is_claimed = any(best[0].explanation.columns[0] in other.names[1:] for other in offers)
+                best = [*best * (not is_claimed), Way(Explanation(literal(move.value), ex.CONSTANT), 0)]
             best = self._second_of_a_pair(name, best, ways, steps)
             typed = next((one for one in shown if one.text), shown[0])
             best = [way.rewritten(self._advised(way.template, typed)) for way in best]
@@ -287,7 +300,7 @@ class RowLearner:
 
     def _second_of_a_pair(self, name: str, best: list[Way], ways: list[Way], steps: list[Fill]) -> list[Way]:
         """Of two columns that both show an event's day, the second may be for its last day."""
-        taken = any(step.value == best[0].template for step in steps)
+        taken = "{Date" in best[0].template and any(step.value == best[0].template for step in steps)
         if not (self.source.of_events and taken) or any(
             self._is_named(name, c) for c in best[0].explanation.columns
         ):

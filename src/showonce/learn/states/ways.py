@@ -1,7 +1,7 @@
 """Every way in which a record can explain one value: those of a browser job, on more pieces of its cells."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache
@@ -13,11 +13,12 @@ from showonce.engine.stops import Stop
 from showonce.learn import explanations as ex
 from showonce.learn.explanations import Explanation, Row
 from showonce.learn.states.cuts import Cut, cuts_of
+from showonce.learn.states.restyling import Weighed, restyled
 from showonce.learn.table import Table
 from showonce.program.template import Filter, Slot, literal, parse
 from showonce.values.date_names import is_weekday, month_named
 from showonce.values.dates import date_readings, parse_time
-from showonce.values.durations import duration_patterns, parse_duration
+from showonce.values.durations import parse_duration
 from showonce.values.numbers import number_readings
 from showonce.values.text import fold, without_punctuation
 
@@ -88,13 +89,7 @@ class Record:
                 parse_duration(cell) is not None and "-" not in cell and "–" not in cell
             )
             column = source.table.cells.get(name, [])[:_SAMPLE]
-            for cut in (
-                ()
-                if not cell
-                else [Cut((), cell, 0)]
-                if is_value
-                else cuts_of(cell, column, of_files=source.kind == "folder")
-            ):
+            for cut in () if not cell else [Cut((), cell, 0)] if is_value else cuts_of(cell, column):
                 self._by_text.setdefault(without_punctuation(fold(cut.text)), []).append((name, cut))
                 if not any(how.kind == "replace" for how in cut.filters):
                     self._keep_if_value(name, cut)
@@ -118,32 +113,16 @@ class Record:
         ):
             self._values.setdefault((name, text), []).append(cut)
 
-    def _restyled(self, name: str, cell: str, text: str, *, whole: bool) -> list[tuple[Explanation, float]]:
-        """How a browser job would explain the text by this piece, were it a cell."""
+    def _restyled(self, name: str, cell: str, text: str, *, whole: bool) -> list[Weighed]:
         table = self._source.table
         row = Row({name: cell}, table.dates, table.decimals) if whole else Row({name: cell})
-        found = [way for way in ex.from_one_cell(text, row) if "|words:" not in way.template]
-        if whole and self._source.of_events and name in ("Start", "End"):
+        # A piece such as "1:30" may be the time between two cells.
+        ways = restyled(text, row, is_length=not whole)
+        if self._source.of_events and name in ("Start", "End"):
             # The date and the time have columns of their own, which are empty where they should be.
-            found = [way for way in found if re.fullmatch(r"[^:]*|.*:.*[yMdE].*[Hh].*", way.template)]
-        if whole and self._source.of_events and name == "Duration":
-            found = [way for way in found if way.cost == ex.WHOLE]
-        # "5 h" is no month with the "h" of "14h30" after it.
-        found = [
-            way for way in found if not re.search(r"date:'|date:[^Hh]*'}|(?:'at'|'of'|'T')}", way.template)
-        ]
-        ways = [
-            (way, (way.cost != ex.WHOLE) + 2.0 * ("|date:" in way.template and len(text) < 3))
-            for way in found
-        ]
-        is_clock = parse_time(cell) and not re.search(
-            "duration|length|hours|dauer|spent", name, re.IGNORECASE
-        )
-        length = parse_duration(cell) if not (is_clock and whole) else None
-        for pattern in duration_patterns(length, text) if length else ():
-            ways.append(
-                (Explanation(str(Slot(name, (Filter("duration", pattern),))), ex.RESTYLED, (name,)), 1)
-            )
+            return [way for way in ways if re.fullmatch(r"[^:]*|.*:.*[yMdE].*[Hh].*", way[0].template)]
+        if name == "Duration":
+            return [way for way in ways if "|date:" not in way[0].template]
         return ways
 
     def _find_pieces(self, text: str) -> list[Way]:
@@ -155,18 +134,17 @@ class Record:
             sources = self._values | sources
         ways = []
         for (name, cell), cuts in sources.items():
-            restyled = cache(
-                lambda whole, name=name, cell=cell: self._restyled(name, cell, text, whole=whole)
-            )
+            written = cache(lambda whole, name=name, cell=cell: self._restyled(name, cell, text, whole=whole))
             for cut in cuts:
-                for way, weight in restyled(not cut.filters):
+                for way, weight in written(not cut.filters):
                     (slot,) = parse(way.template)
                     assert isinstance(slot, Slot)
                     since = [how.argument for how in cut.filters if how.kind == "since"]
-                    if since and any(how.kind != "duration" for how in slot.filters):
+                    if since and slot.filters and slot.filters[0].kind != "duration":
                         continue
                     cost = max(way.cost, ex.PART) if cut.filters else way.cost
                     template = str(Slot(name, (*cut.filters, *slot.filters)))
+                    weight *= len(text) > 1 or not text.isalpha()  # An initial is a capital as a rule.
                     weight += cut.weight + self._source.handicaps.get(name, 0)
                     ways.append(
                         Way(replace(way, template=template, cost=cost, columns=(name, *since)), weight)
@@ -182,6 +160,8 @@ class Record:
             return (len(text) > 2 and not text.isdigit()) or len(text) >= 4
         if way.explanation.cost < ex.PART or "|duration:" in way.template:
             return len(text) > 2 or text.isdigit() or ("|" not in way.template and len(text) == 2)
+        if "|letters:" in way.template:
+            return False
         if len(text) < 3 - (in_path and text.isdigit()) or fold(text) in _FILLERS:
             return False
         return in_path or (way.weight < 5 and self._varies(way))
@@ -227,13 +207,6 @@ class Record:
         ways += self._joins(text, strict=False, in_path=in_path) if not in_path else []
         ways += self._joins(text, strict=True, in_path=in_path)
         return distinct(sorted(ways, key=lambda way: (way.fixed, way.weight)))
-
-    def initials(self, text: str) -> Iterator[Way]:
-        """A folder "R" for "Request". Too weak to be offered anywhere else."""
-        for name, cell in self.cells.items():
-            if len(text) == 1 and text.isalpha() and cell[:1].lower() == text.lower():
-                case = Filter("upper" if text.isupper() else "lower")
-                yield Way(Explanation(str(Slot(name, (Filter("letters", "1"), case))), ex.PART, (name,)), 5)
 
 
 def joined(first: Way, rest: Way) -> Way:
