@@ -64,7 +64,7 @@ async def teach(page, site, task, options):
 
 async def attempt(page, site, task, seed, programs, options):
     """`done`, `wrong` if the episode ended badly, or `stopped` if showonce left it open."""
-    instruction = await episodes.start(page, site, task, seed)
+    instruction = await episodes.start(page, site, task, seed, options.mode)
     try:
         result = await showonce.do(programs, instruction, page=page, timeout_s=options.timeout)
         note = " ".join([*result.problems, result.stopped]).partition(" Screenshot")[0]
@@ -150,5 +150,6 @@ if __name__ == "__main__":
     parser.add_argument(
         "--first-episodes", action="store_true", help="teach on the first episodes, whatever they show"
     )
+    parser.add_argument("--mode", choices=("train", "test"), default="train", help="the tasks' own split")
     parser.add_argument("--verbose", action="store_true", help="print each failure")
     asyncio.run(main(parser.parse_args()))

@@ -10,7 +10,8 @@ from pathlib import Path
 
 CACHE = Path(__file__).parents[2] / ".cache" / "miniwob"
 PACKAGE = "miniwob==1.0"
-_START = """async (seed) => {
+_START = """async ([seed, mode]) => {
+  WOB_DATA_MODE = mode;
   Math.seedrandom(seed);
   core.EPISODE_MAX_TIME = 1000000;
   core.startEpisodeReal();
@@ -48,10 +49,10 @@ def serving():
         server.shutdown()
 
 
-async def start(page, site, task, seed):
-    """Begin an episode, and return its instruction."""
+async def start(page, site, task, seed, mode="train"):
+    """Begin an episode, and return its instruction. A few tasks have other episodes in the mode `test`."""
     await page.goto(f"{site}/{task}.html")
-    return await page.evaluate(_START, str(seed))
+    return await page.evaluate(_START, [str(seed), mode])
 
 
 async def succeeded(page):

@@ -8,6 +8,7 @@ from datetime import datetime
 from showonce.engine.filters import filtered
 from showonce.engine.stops import Failed, Parked, Undecided
 from showonce.program import english
+from showonce.program.filters import ARGUMENTS
 from showonce.program.steps import Check, Condition, Entering, Secret
 from showonce.program.template import TODAY, WORD_RANGE, Filter, Slot, parse, slots
 from showonce.values.conventions import DateOrder, DecimalMark
@@ -70,7 +71,7 @@ class Inputs:
                 if number is None:
                     raise Failed(f'{name} is "{text}", which is not a valid number. Correct the cell.')
                 return format_number(number, how.argument)
-            case "part" | "letters" | "replace" | "since" | "duration":
+            case kind if kind in ARGUMENTS:
                 return filtered(name, text, how, self)
             case "plain":
                 return without_punctuation(text)
