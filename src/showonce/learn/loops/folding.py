@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from showonce.learn.loops import intent
 from showonce.learn.loops.extent import first_pass_length
+from showonce.learn.loops.headings import dividing_headings, with_headings
 from showonce.learn.loops.model import Loop, Part, flat, loops_in, name_of, picks_every, same_item
 from showonce.learn.loops.proposing import inner_list, lists_of, picked_together
 from showonce.learn.loops.replay import LEAVING, Replay, looks_alike, repeats
@@ -41,7 +42,9 @@ class Folder:
         self._has_rows = has_rows
 
     def fold(self) -> list[Part]:
-        parts = self._fold(self._all, None)
+        headings = dividing_headings(self._all)
+        self._all = [move for move in self._all if move not in headings]
+        parts = with_headings(self._fold(self._all, None), headings)
         loops = [loop for loop in loops_in(parts) if loop.outer is None]
         for mark in self._marks if loops else ():
             max(reversed(loops), key=lambda loop: _nearness(loop, mark)).pages = True
