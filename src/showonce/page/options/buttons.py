@@ -39,7 +39,9 @@ def _called(node: Node, names: Names, *, is_shown: bool) -> list[str]:
     adds = is_shown and called and _ADDS.fullmatch(called[0])
     if not called or adds or _SAYS_NOTHING.fullmatch(called[0]):
         return [name for name in called[1:] if not _SAYS_NOTHING.fullmatch(name)] or names.beside(node)
-    return called
+    # A variant repeats the name of its product: "Blue shirt, Large".
+    variant = re.fullmatch(rf"{re.escape(names.title)}(?:,| [-–—]) (.+)", called[0]) if names.title else None
+    return [variant[1], *called[1:]] if variant else called
 
 
 def _option(node: Node, names: Names, known: Known, *, stateful: bool, is_shown: bool) -> Option | None:

@@ -67,6 +67,7 @@ class Names:
     def __init__(self, document: Document) -> None:
         self._nodes = document.nodes
         self.by_id = {node.attrs["id"]: node for node in self._nodes if "id" in node.attrs}
+        self.title = next((node.text for node in self._nodes if node.tag == "h1" and node.seen), "")
         self._labels = {n.attrs["for"]: n for n in self._nodes if n.tag == "label" and "for" in n.attrs}
         self._controls = [0, *accumulate(map(is_control, self._nodes))]
         self._titles: dict[int, dict[int, str | None]] = {}
