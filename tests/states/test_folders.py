@@ -48,9 +48,12 @@ async def test_request_for_visit_is_moved_and_duplicated_and_so_is_any_other_fil
     for _ in range(2):
         assert (await showonce.run(program, desk, into=desk)).ok
         assert files_in(desk) == {
-            "Letters/Request for Visit": "a", "Letters/Request for Visit copy": "a",
-            "Letters/Budget 1.2": "b", "Letters/Budget 1.2 copy": "b",
-            "Letters/Memo.txt": "c", "Letters/Memo copy.txt": "c",
+            "Letters/Request for Visit": "a",
+            "Letters/Request for Visit copy": "a",
+            "Letters/Budget 1.2": "b",
+            "Letters/Budget 1.2 copy": "b",
+            "Letters/Memo.txt": "c",
+            "Letters/Memo copy.txt": "c",
         }
 
 
@@ -101,6 +104,8 @@ async def test_a_new_file_with_an_old_name_is_a_new_row(tmp_path):
     await showonce.run(program, desk / "In", into=desk)
 
     assert files_in(desk)["Out/scan.pdf"] == "Next week's"
+    (desk / "Out/scan.pdf").rename(desk / "In/scan.pdf")
+    assert (await showonce.run(program, desk / "In", into=desk)).counts == {"done": 1}
 
 
 async def test_files_of_two_types_may_go_two_ways(tmp_path):
@@ -147,8 +152,13 @@ async def test_undo_keeps_what_was_edited_since(tmp_path):
 
     assert len(undone.left) == 3
     assert files_in(desk) == {
-        "Out/one.txt": "1", "Spare/one.txt": "1", "two.txt": "2", "Spare/two.txt": "edited",
-        "six.txt": "another", "Out/six.txt": "6", "Spare/six.txt": "6",
+        "Out/one.txt": "1",
+        "Spare/one.txt": "1",
+        "two.txt": "2",
+        "Spare/two.txt": "edited",
+        "six.txt": "another",
+        "Out/six.txt": "6",
+        "Spare/six.txt": "6",
     }
 
 

@@ -16,9 +16,10 @@ from showonce.documents.targets.differences import Difference, calendar_differen
 from showonce.documents.targets.handling import Tree, example_files, handled_files
 from showonce.errors import Ask, BadInput, Unanswered, nobody
 from showonce.learn.states.events import without_redundant
+from showonce.learn.states.fallback import Advice
 from showonce.learn.states.filing import FileLearner
 from showonce.learn.states.records import Index
-from showonce.learn.states.rows import Advice, Match, RowLearner
+from showonce.learn.states.rows import Match, RowLearner
 from showonce.learn.states.ways import Source
 from showonce.learn.table import Table
 from showonce.program.model import FORMAT

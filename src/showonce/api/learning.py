@@ -8,7 +8,7 @@ from showonce.api.examples import Example
 from showonce.api.programs import Program
 from showonce.documents.targets.handling import Tree
 from showonce.errors import BadInput
-from showonce.learn.states.rows import Advice
+from showonce.learn.states.fallback import Advice
 from showonce.program import english
 from showonce.runner.settings import Observer
 from showonce.values.text import fold

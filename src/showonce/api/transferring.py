@@ -14,6 +14,7 @@ from showonce.documents.targets.files import Filer
 from showonce.engine.changes import CellInputs, PathInputs
 from showonce.errors import BadInput
 from showonce.program.states import Kind
+from showonce.program.steps import MoveFile
 from showonce.runner import batches
 from showonce.runner.results import Reporter, Result
 from showonce.runner.sessions import Sessions
@@ -104,6 +105,12 @@ def run_into(
             dry_run=settings.dry_run,
             canonical=binding.canonical,
         )
+        if any(isinstance(step, MoveFile) for step in definition.every_step()):
+            # A file that is still here has not been moved, whatever became of an earlier one like it.
+            skipped = {
+                one.id for one in ledger.entries(id for id in plan.ids if id >= 0) if one.state == "skipped"
+            }
+            plan.todo = [index for index, id in enumerate(plan.ids) if id not in skipped]
         kind = PathInputs if target.is_dir() else CellInputs
         due = (
             (sheet.lines[at], kind(binding.cells(at), binding.dates, binding.decimals)) for at in plan.todo

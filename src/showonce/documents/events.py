@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from datetime import UTC, date, datetime, timedelta, tzinfo
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
+from showonce.documents.event_cells import ALWAYS, COLUMNS, instant, is_cancelled, one_of, row_of, text_of
 from showonce.documents.sheet import ID, Sheet, column_key
 from showonce.errors import Ask, BadInput, Question, nobody
-from showonce.values.durations import format_duration
 
 if TYPE_CHECKING:
     from icalendar import Component
@@ -19,17 +19,6 @@ if TYPE_CHECKING:
 MOST_EVENTS = 100_000
 LOCAL = "local"
 """As a time zone: that of this computer."""
-_ALWAYS = ["Title", "Date", "Start time", "End date", "End time", "Start", "End", "Duration"]
-_TEXTS = {
-    "Location": "LOCATION",
-    "Description": "DESCRIPTION",
-    "Categories": "CATEGORIES",
-    "Status": "STATUS",
-    "URL": "URL",
-    "Organizer": "ORGANIZER",
-    "Attendees": "ATTENDEE",
-}
-_COLUMNS = [*_ALWAYS, *_TEXTS, "All day", ID]
 _REPEATS = ("RRULE", "RDATE", "EXDATE", "RECURRENCE-ID")
 _NEEDED = {"DTSTART", "DTEND", "DURATION", *_REPEATS}
 # Calendars that hold birthdays begin long ago, but the libraries overflow near the year 1.
@@ -61,22 +50,6 @@ def zone_named(name: str) -> tzinfo | None:
         return tzp.timezone(name)
 
 
-def _text(value: Any) -> str:
-    if isinstance(value, list):
-        return ", ".join(map(_text, value))
-    if hasattr(value, "cats"):
-        return ", ".join(map(str, value.cats))
-    text = "" if value is None else str(value).strip()
-    if text[:7].lower() == "mailto:" and hasattr(value, "email"):
-        return str(value.params.get("CN") or text[7:])
-    return text
-
-
-def _one(event: "Component", name: str) -> Any:
-    value = event.get(name)
-    return value[0] if isinstance(value, list) else value
-
-
 class Events:
     """A calendar, parsed once."""
 
@@ -96,7 +69,7 @@ class Events:
             self._check(event)
 
     def _check(self, event: "Component") -> None:
-        title = _text(event.get("SUMMARY"))
+        title = text_of(event.get("SUMMARY"))
         broken = [name for name, _ in event.errors if name in _NEEDED] + ["DTSTART"] * (
             "DTSTART" not in event
         )
@@ -104,7 +77,7 @@ class Events:
             raise BadInput(
                 f'{self.name}: the event "{title}" has no valid {broken[0]}. Correct it, and export again.'
             )
-        for moment in filter(None, (_one(event, "DTSTART"), _one(event, "DTEND"))):
+        for moment in filter(None, (one_of(event, "DTSTART"), one_of(event, "DTEND"))):
             if (zone := moment.params.get("TZID")) and getattr(moment.dt, "tzinfo", UTC) is None:
                 raise BadInput(
                     f'{self.name}: the event "{title}" is in the time zone "{zone}", which is not known. '
@@ -113,8 +86,8 @@ class Events:
 
     def zones(self) -> list[str]:
         """The zones that the file names: the one that it declares, then the most used."""
-        used = Counter(_one(event, "DTSTART").params.get("TZID") for event in self.events)
-        declared = [_text(calendar.get("X-WR-TIMEZONE")) for calendar in self._calendars]
+        used = Counter(one_of(event, "DTSTART").params.get("TZID") for event in self.events)
+        declared = [text_of(calendar.get("X-WR-TIMEZONE")) for calendar in self._calendars]
         names = [*declared, *(zone for zone, _ in used.most_common())]
         return [str(name) for name in dict.fromkeys(names) if name and zone_named(name)]
 
@@ -123,15 +96,17 @@ class Events:
         for event in self.events:
             rules = event.get("RRULE", [])
             for rule in rules if isinstance(rules, list) else [rules]:
-                if "UNTIL" not in rule and "COUNT" not in rule and not _is_cancelled(event):
-                    return _text(event.get("SUMMARY"))
+                if "UNTIL" not in rule and "COUNT" not in rule and not is_cancelled(event):
+                    return text_of(event.get("SUMMARY"))
         return None
 
     def drop(self, earlier: "Events") -> None:
         """Keep only the events that are not in an earlier state of this calendar."""
 
         def key(event: "Component") -> str:
-            return _text(event.get("UID")) or f"{_text(event.get('SUMMARY'))} {_one(event, 'DTSTART').dt}"
+            return (
+                text_of(event.get("UID")) or f"{text_of(event.get('SUMMARY'))} {one_of(event, 'DTSTART').dt}"
+            )
 
         known = set(map(key, earlier.events))
         self.events = [event for event in self.events if key(event) not in known]
@@ -141,14 +116,14 @@ class Events:
 
     def clock(self) -> tuple[str | None, bool]:
         """The zone that the last event with a time names, and whether it is stored in UTC instead."""
-        for start in (_one(event, "DTSTART") for event in reversed(self.events)):
+        for start in (one_of(event, "DTSTART") for event in reversed(self.events)):
             if isinstance(start.dt, datetime):
                 zone = start.params.get("TZID")
                 return (str(zone), False) if zone else (None, start.dt.tzinfo is not None)
         return next(iter(self.zones()), None), False
 
     def latest(self) -> date:
-        starts = (_one(event, "DTSTART").dt for event in self.events)
+        starts = (one_of(event, "DTSTART").dt for event in self.events)
         return max([date.today(), *(date(one.year, one.month, one.day) for one in starts)])
 
     def _occurrences(self, span: Span) -> Iterator[tuple["Component", str]]:
@@ -156,16 +131,17 @@ class Events:
         import recurring_ical_events
         from icalendar import Calendar
 
-        repeating = {_text(one.get("UID")) for one in self.events if any(key in one for key in _REPEATS)}
-        series, single = Calendar(), {}
+        repeating = {text_of(one.get("UID")) for one in self.events if any(key in one for key in _REPEATS)}
+        series = Calendar()
+        single: dict[str, list[Component]] = {}
         series.update(
             {key: self._calendars[0][key] for key in ["X-WR-TIMEZONE"] if key in self._calendars[0]}
         )
         for event in self.events:
-            uid = _text(event.get("UID"))
+            uid = text_of(event.get("UID"))
             if any(key in event for key in _REPEATS) or (uid and uid in repeating):
                 if not uid:
-                    event["UID"] = f"{_text(event.get('SUMMARY'))} {_instant(_one(event, 'DTSTART').dt)}"
+                    event["UID"] = f"{text_of(event.get('SUMMARY'))} {instant(one_of(event, 'DTSTART').dt)}"
                 series.add_component(event)
             else:
                 single.setdefault(uid, []).append(event)
@@ -174,15 +150,15 @@ class Events:
             current = [one for one in versions if not uid or int(one.get("SEQUENCE", 0)) == newest]
             # Some exporters give every event the same id, or none.
             for event in current:
-                start = _instant(_one(event, "DTSTART").dt)
-                yield event, "" if uid and len(current) == 1 else f"{start} {_text(event.get('SUMMARY'))}"
+                start = instant(one_of(event, "DTSTART").dt)
+                yield event, "" if uid and len(current) == 1 else f"{start} {text_of(event.get('SUMMARY'))}"
         if series.subcomponents:
             last = span.last or _LATEST
             for event in recurring_ical_events.of(series).after((span.first or _EARLIEST) - 2 * _DAY):
-                start = _one(event, "DTSTART").dt
+                start = one_of(event, "DTSTART").dt
                 if date(start.year, start.month, start.day) > last + 2 * _DAY:
                     break
-                yield event, _instant(event["RECURRENCE-ID"].dt if "RECURRENCE-ID" in event else start)
+                yield event, instant(one_of(event, "RECURRENCE-ID").dt if "RECURRENCE-ID" in event else start)
 
     def rows(self, span: Span, expected: Collection[str] = ()) -> Sheet:
         """In order of time. Cancelled events are left out, and there may be none."""
@@ -197,7 +173,7 @@ class Events:
                 raise BadInput(
                     f"{self.name} has more than {MOST_EVENTS:,} events. Take fewer with --from and --to."
                 )
-            rows = [_row(event, which, zone) for event, which in found if not _is_cancelled(event)]
+            rows = [row_of(event, which, zone) for event, which in found if not is_cancelled(event)]
         except (ValueError, TypeError, OverflowError, AttributeError, LookupError) as error:
             raise BadInput(
                 f"{self.name} has an event whose times cannot be worked out: {str(error)[:200]}. Correct it."
@@ -205,64 +181,26 @@ class Events:
         first, last = str(span.first or date.min), str(span.last or date.max)
         by_id = {row[-1]: row for row in rows if first <= row[1] <= last}
         rows = sorted(by_id.values(), key=lambda row: row[1:3])
-        wanted = {*map(column_key, [*expected, *_ALWAYS, "Location", "Description"])}
+        wanted = {*map(column_key, [*expected, *ALWAYS, "Location", "Description"])}
         kept = [
             at
-            for at, column in enumerate(_COLUMNS)
+            for at, column in enumerate(COLUMNS)
             if column_key(column) in wanted or column == ID or any(row[at] for row in rows)
         ]
         rows = [tuple([row[at] for at in kept]) for row in rows]
-        return Sheet([_COLUMNS[at] for at in kept], rows, range(1, len(rows) + 1), kind="calendar")
+        return Sheet([COLUMNS[at] for at in kept], rows, range(1, len(rows) + 1), kind="calendar")
 
 
 def _repeats_too_often(event: "Component", last: date) -> bool:
     """Judged by the rule, as the library would list years of seconds before it gave us the first."""
-    if not (rule := _one(event, "RRULE")) or rule["FREQ"][0] not in _SECONDS_APART:
+    if not (rule := one_of(event, "RRULE")) or rule["FREQ"][0] not in _SECONDS_APART:
         return False
-    start, until = _one(event, "DTSTART").dt, rule.get("UNTIL", [last])[0]
+    start, until = one_of(event, "DTSTART").dt, rule.get("UNTIL", [last])[0]
     days = min(until.toordinal(), last.toordinal()) - start.toordinal() + 1
     count = (
         days * _DAY.total_seconds() / _SECONDS_APART[rule["FREQ"][0]] / max(1, rule.get("INTERVAL", [1])[0])
     )
     return bool(min(count, rule.get("COUNT", [count])[0]) > MOST_EVENTS)
-
-
-def _is_cancelled(event: "Component") -> bool:
-    return _text(event.get("STATUS")).upper() == "CANCELLED"
-
-
-def _instant(moment: date) -> str:
-    if isinstance(moment, datetime) and moment.tzinfo:
-        moment = moment.astimezone(UTC)
-    return moment.isoformat()
-
-
-def _row(event: "Component", which: str, zone: tzinfo | None) -> tuple[str, ...]:
-    start, given, length = _one(event, "DTSTART").dt, _one(event, "DTEND"), _one(event, "DURATION")
-    end = given.dt if given else start + length.dt if length else start
-    if isinstance(start, datetime):
-        end = end if isinstance(end, datetime) else datetime.combine(end, time())
-        start, end = (one.astimezone(zone) if one.tzinfo else one for one in (start, end))
-        aware = start.tzinfo and end.tzinfo
-        # Python subtracts two times of one zone by the wall clock, which is wrong when the clocks change.
-        elapsed = (
-            end.astimezone(UTC) - start if aware else end.replace(tzinfo=None) - start.replace(tzinfo=None)
-        )
-        clocks = [one.strftime("%H:%M:%S" if one.second else "%H:%M") for one in (start, end)]
-        days = [start.date(), end.date()]
-    else:
-        # The file names the day after the last.
-        days = [start, max(start, date(end.year, end.month, end.day) - _DAY)]
-        elapsed, clocks = days[1] - start + _DAY, ["", ""]
-    moments = [f"{day} {clock}".strip() for day, clock in zip(days, clocks, strict=True)]
-    return (
-        _text(event.get("SUMMARY")),
-        *(str(days[0]), clocks[0], str(days[1]), clocks[1], *moments),
-        format_duration(max(elapsed, timedelta()), "h:mm"),
-        *(_text(event.get(key)) for key in _TEXTS.values()),
-        "no" if clocks[0] else "yes",
-        f"{_text(event.get('UID'))} {which}".strip(),
-    )
 
 
 def read_events(text: str, name: str, span: Span, expected: Collection[str], ask: Ask = nobody) -> Sheet:

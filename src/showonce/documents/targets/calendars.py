@@ -122,7 +122,8 @@ class CalendarTarget:
                 lines.append(f"CATEGORIES:{','.join(map(escaped, values['Categories'].split(', ')))}")
             lines += [f"URL:{''.join(values['URL'].split())}"] if "URL" in values else []
             lines.append("END:VEVENT")
-        added = b"".join(Contentline(line).to_ical() + b"\r\n" for line in lines)
+        folded: list[bytes] = [Contentline(line).to_ical() for line in lines]  # type: ignore[no-untyped-call]
+        added = b"\r\n".join([*folded, b""])
         if b"\r\n" not in self._content:
             added = added.replace(b"\r\n", b"\n")
         end_at = self._content.upper().rindex(b"END:VCALENDAR")

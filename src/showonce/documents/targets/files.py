@@ -129,6 +129,7 @@ class Filer:
     def plan(self, source: str, steps: Iterable[tuple[Deed, bool]], *, made: Collection[str]) -> list[Deed]:
         """What is left to do for one file, the move last. `made` are paths that hold it by an earlier run."""
         deeds: list[Deed] = []
+        is_outside = not source.startswith(self._inside)
         for (verb, text), beside in sorted(steps, key=lambda step: step[0].verb == "move"):
             path = self._path(source, text, beside=beside)
             folders = self._missing_folders(path if verb == "folder" else os.path.dirname(path))
@@ -141,7 +142,10 @@ class Filer:
                 )
             if not os.path.lexists(path):
                 deeds.append(Deed(verb, path))
-            elif not ((verb == "copy" or self.relative(path) in made) and same_content(source, path)):
+            elif not (
+                (verb == "copy" or (is_outside and self.relative(path) in made))
+                and same_content(source, path)
+            ):
                 raise Parked(
                     f"{self.relative(path)} exists already, and was left as it is. Rename one of them."
                 )

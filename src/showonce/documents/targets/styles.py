@@ -94,7 +94,7 @@ class Styles:
 
     def look(self, style: int) -> Look:
         xf = self._xfs[style] if style < len(self._xfs) else _PLAIN
-        parts = {}
+        parts: dict[str, str] = {}
         for key, name in _LISTS.items():
             items, at = self._items(f"{name}s", name), int(attribute(xf, key) or 0)
             parts |= {key: items[at]} if at < len(items) else {}

@@ -79,7 +79,9 @@ class Workbook:
                     place = cell.get("r")
                     column = column_number(place.rstrip("0123456789")) if place else column + 1
                     stored = self._stored(cell, namespace)
-                    if (formula := cell.find(f"{namespace}f")) is not None:
+                    formula = cell.find(f"{namespace}f")
+                    # LibreOffice stores a typed-in truth value as a formula.
+                    if formula is not None and formula.text not in ("TRUE()", "FALSE()"):
                         text = _formula(formula, f"{column_letters(column)}{line}", shared)
                         stored = stored._replace(formula=text, array=formula.get("t") == "array")
                     cells[line][column] = stored

@@ -57,11 +57,14 @@ class Chooser:
     def settle(self, what: str, ways: Sequence[Way], *, way_out: str) -> list[str]:
         """The template to use, then its rivals. If they differ on most rows, a person has to say."""
         templates = [way.template for way in ways]
-        ways = [way for at, way in enumerate(ways) if way.template not in templates[:at]][:_MOST_RIVALS]
+        ways = [way for at, way in enumerate(ways) if way.template not in templates[:at]][: 4 * _MOST_RIVALS]
         results = [[self.gives(way, row) for way in ways] for row in self.others()] if len(ways) > 1 else []
         # What cannot be worked out for rows that its rivals manage is not what was meant.
         stops = [sum(row[at] is None for row in results) for at in range(len(ways))]
         kept = [at for at, count in enumerate(stops) if count == min(stops)]
+        # Few rivals are kept, so those that give other values than any before them come first.
+        outcomes = [[row[at] for row in results] for at in range(len(ways))]
+        kept = sorted(kept, key=lambda at: outcomes[at] in outcomes[:at])[:_MOST_RIVALS]
         differing = [row for row in results if len({row[at] for at in kept}) > 1]
         if differing:
             choices = {

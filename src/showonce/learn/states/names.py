@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable
 
+from showonce.learn.table import name_likeness
 from showonce.values.text import fold
 
+_NAMED_ALIKE = 0.4
 _START = "start|starts|begin|begins|from|beginn|von|début|inicio"
 _END = "end|ends|finish|finishes|to|until|till|ende|bis|fin"
 _KIN = [
@@ -17,7 +19,8 @@ _KIN = [
         f"time|when|at|kick off|zeit|uhrzeit|heure|hora|(?:{_START})(?: time| at)?",
         f"last day|check out|departure|return|back|(?:{_END})(?: date| on)?",
         f"(?:{_END})(?: time| at)?",
-        r"(?:duration|length|dauer|durée|duración|hours?|hrs|minutes|mins?|days|stunden|minuten)(?: \w+)*",
+        r"(?:duration|length|dauer|durée|duración|hours?|hrs|minutes|mins?|days|nights"
+        r"|stunden|minuten)(?: \w+)*",
         "location|place|where|venue|room|address|site|ground|ort|raum|lieu|lugar",
         "description|notes?|details|comments?|remarks?|memo|agenda|beschreibung|notiz",
         "category|categories|tags?|kategorie",
@@ -39,6 +42,10 @@ def kin_of(name: str, columns: Iterable[str]) -> list[str]:
     """The columns whose names can mean the same."""
     groups = [group for group in _KIN if group.fullmatch(_words(name))]
     return [column for column in columns if any(group.fullmatch(_words(column)) for group in groups)]
+
+
+def is_named(name: str, column: str) -> bool:
+    return bool(kin_of(name, [column])) or name_likeness(column, name) >= _NAMED_ALIKE
 
 
 def is_a_counter(name: str) -> bool:

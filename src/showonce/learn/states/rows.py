@@ -1,22 +1,22 @@
 """Tatlin: from new rows or events, and the records that they were copied from, to `fill` steps."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from rapidfuzz import fuzz
 
 from showonce.engine.changes import CellInputs
-from showonce.errors import Ask, BadInput
+from showonce.errors import Ask
 from showonce.learn import explanations as ex
 from showonce.learn.believing import believe
 from showonce.learn.explanations import Explanation
 from showonce.learn.moves import Move
 from showonce.learn.states.choosing import Chooser, lightest
-from showonce.learn.states.names import kin_of
+from showonce.learn.states.fallback import Advice, Fallback
+from showonce.learn.states.names import is_named, kin_of
 from showonce.learn.states.records import Index
-from showonce.learn.states.ways import Record, Source, Way, is_moment
-from showonce.learn.table import name_likeness
+from showonce.learn.states.ways import Record, Source, Way
 from showonce.program.model import Columns
 from showonce.program.steps import Fill
 from showonce.program.template import CASES, Filter, Slot, literal, parse, slots
@@ -27,17 +27,8 @@ from showonce.values.text import fold
 
 # What a calendar or a folder says about each record, and a new cell equals only by chance.
 _INCIDENTAL = {"All day", "Size", "Id", "Status"}
-_NAMED_ALIKE = 0.4
 _DATE_LETTERS = {"day": "[dE]", "weekday": "E", "month": "M", "year": "y"}
 _WAY_OUT = "Show a second example, or pass --heed COLUMN or --ignore COLUMN."
-
-
-@dataclass(frozen=True)
-class Advice:
-    """Each holds "case", "format" or the names of columns, all folded."""
-
-    heed: Collection[str] = ()
-    ignore: Collection[str] = ()
 
 
 @dataclass
@@ -67,13 +58,10 @@ class RowLearner:
     earlier: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """By field, what the target held before."""
 
-    def _is_named(self, name: str, column: str) -> bool:
-        return column in kin_of(name, [column]) or name_likeness(column, name) >= _NAMED_ALIKE
-
     def _ways(self, name: str, shown: Shown, record: Record) -> list[Way]:
         def may_explain(column: str) -> bool:
             incidental = self.own_ids and column in _INCIDENTAL and len(shown.text) < 8
-            return fold(column) not in self.advice.ignore and (not incidental or self._is_named(name, column))
+            return fold(column) not in self.advice.ignore and (not incidental or is_named(name, column))
 
         ways = [way for text in shown.spellings if text for way in record.ways(text)]
 
@@ -101,6 +89,7 @@ class RowLearner:
             ]
         elif shown.type == "number":
             ways = [way for way in ways if re.fullmatch(r"-?{[^{}]*}%?", way.template)]
+            ways = [way for way in ways if not re.search(r"date:(?:dd|MM|HH|hh|mm)}", way.template)]
             # A number keeps the digits that text would round away.
             exact = (way.rewritten(way.template.replace("n:hours}", "n:exact hours}")) for way in ways)
             ways += [
@@ -126,69 +115,6 @@ class RowLearner:
         if not matches or matches[0].score < 2.5:
             return None
         return replace(matches[0], certain=len(matches) == 1 or matches[1].score < matches[0].score)
-
-    def _by_name(self, name: str, matches: Sequence[Match]) -> list[Way]:
-        """A cell that was left empty, under a name like that of a column that was empty too."""
-        table = self.source.table
-        empty = [
-            column
-            for column in table.columns
-            if not any(match.record.cells[column] for match in matches)
-            and fold(column) not in self.advice.ignore
-        ]
-        named = [column for column in empty if name_likeness(column, name) == 1] or kin_of(name, empty)
-        return [Way(Explanation(str(Slot(column)), ex.WHOLE, (column,)), 0) for column in named[:1]]
-
-    def _unexplained(self, name: str, shown: Sequence[Shown], matches: Sequence[Match]) -> Way:
-        """A code, the cell whatever its case, or a constant; but never a constant that is plainly data."""
-        table, texts = self.source.table, [one.text for one in shown]
-        columns = [column for column in table.columns if fold(column) not in self.advice.ignore]
-        cells = {column: [match.record.cells[column] for match in matches] for column in columns}
-        for column in columns if "case" not in self.advice.heed else ():
-            if list(map(fold, cells[column])) == list(map(fold, texts)):
-                return Way(Explanation(str(Slot(column)), ex.PART, (column,)), 0)
-        same = len(set(texts)) == 1
-        kinds = [c for c in table.kinds() if c in columns and all(cells[c]) and not is_moment(cells[c][0])]
-        kinds = [
-            c
-            for c in kinds
-            if table.variety(c) < 1 and len(set(zip(cells[c], texts, strict=True))) == len(set(cells[c]))
-        ]
-        coded = [
-            column
-            for column in kinds
-            if self._is_named(name, column)
-            or (len(cells[column][0]) < 3 and texts[0].startswith(cells[column][0]) and texts[0].isalpha())
-        ] or ([] if same else kinds)
-        if len(coded) == 1 and not any(map(is_moment, texts)):
-            codes = dict(zip(cells[coded[0]], texts, strict=True))
-            return Way(Explanation(str(Slot(coded[0])), ex.UNKNOWN_CODE, (coded[0],), codes=codes), 0)
-        near = [
-            column
-            for column in columns
-            if (cell := cells[column][0])
-            and (
-                name_likeness(column, name) == 1
-                or ((column == "Title" or texts[0].isdigit()) and self._is_named(name, column))
-                or (len(cell) > 3 and fuzz.ratio(fold(cell), fold(texts[0])) >= 75)
-            )
-        ]
-        # A source without times cannot be expected to explain one: the user always enters the same.
-        moments = [cell for found in cells.values() for cell in found if is_moment(cell)]
-        is_clock = shown[0].type != "duration" and is_moment(texts[0])
-        is_data = date_readings(texts[0]) or (is_clock and any(":" in cell for cell in moments))
-        above = {text for text in self.earlier.get(name, ()) if text}
-        # A number that is new in a column of changing numbers is this record's own.
-        varies = shown[0].type == "number" and len(above) > 1 and texts[0] not in above
-        if same and not near and not is_data and not varies and not texts[0].startswith("="):
-            return Way(Explanation(literal(texts[0]), ex.CONSTANT), 0)
-        quoted = ", ".join(f'"{text}"' for text in texts)
-        hint = f' Its {near[0]} is "{cells[near[0]][0]}".' if near else ""
-        raise BadInput(
-            f"Nothing in the copied record explains {quoted} in {name}.{hint} Correct the example, "
-            f"{'give the --time-zone that it was copied in, ' * (self.source.of_events and ':' in texts[0])}"
-            f'or leave that out with --ignore "{name}".'
-        )
 
     def _plausible(self, name: str, shown: Sequence[Shown], ways: list[Way]) -> list[Way]:
         """Without what advice, the header or the target's earlier rows speak against."""
@@ -246,7 +172,8 @@ class RowLearner:
 
     def _may_be_chance(self, name: str, text: str, way: Way) -> bool:
         short = len(text) == 1 or (len(text) == 2 and way.explanation.cost >= ex.PART)
-        vouched = any(self._is_named(name, c) or fold(c) in self.advice.heed for c in way.explanation.columns)
+        vouched = any(is_named(name, c) or fold(c) in self.advice.heed for c in way.explanation.columns)
+        vouched |= "|duration:" in way.template and is_named(name, "Duration")
         return short and not vouched and bool(way.explanation.columns) and way.explanation.codes is None
 
     def fitting(self, examples: Sequence[Added], matches: Sequence[Match], name: str) -> list[Way]:
@@ -262,25 +189,26 @@ class RowLearner:
     def learn(self, examples: Sequence[Added], matches: Sequence[Match]) -> Learned:
         table = self.source.table
         chooser = Chooser(self.source, CellInputs, [match.record.cells for match in matches], self.ask)
+        fallback = Fallback(self.source, self.advice, chooser.shown)
         offers: dict[Move, list[Way]] = {}
         for name in (
             name for name in examples[0] if fold(name) not in self.advice.ignore or name in table.columns
         ):
             shown = [added[name] for added in examples]
             if not any(one.text for one in shown):
-                ways = self._by_name(name, matches)
+                ways = fallback.by_name(name)
             else:
                 ways = self._plausible(name, shown, self.fitting(examples, matches, name))
                 ways = [way for way in ways if way.fixed == min(other.fixed for other in ways)]
                 ignored = fold(name) in self.advice.ignore
-                ways = ways or ([] if ignored else [self._unexplained(name, shown, matches)])
+                ways = ways or ([] if ignored else [fallback.way(name, shown, self.earlier.get(name, ()))])
             if ways:
                 names = [name, *kin_of(name, table.columns)]
                 offers[Move("fill", [], values=[max((one.text for one in shown), key=len)], names=names)] = (
                     ways
                 )
         believed = believe({move: [way.explanation for way in ways] for move, ways in offers.items()})
-        steps = []
+        steps: list[Fill] = []
         for move, ways in offers.items():
             name, shown = move.names[0], [added[move.names[0]] for added in examples]
             best = lightest([way for way in ways if way.explanation in believed[move]])
@@ -302,7 +230,7 @@ class RowLearner:
         """Of two columns that both show an event's day, the second may be for its last day."""
         taken = "{Date" in best[0].template and any(step.value == best[0].template for step in steps)
         if not (self.source.of_events and taken) or any(
-            self._is_named(name, c) for c in best[0].explanation.columns
+            is_named(name, c) for c in best[0].explanation.columns
         ):
             return best
         end = best[0].template.replace("{Date", "{End date")

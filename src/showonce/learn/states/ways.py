@@ -218,4 +218,8 @@ def joined(first: Way, rest: Way) -> Way:
         one.order or other.order,
         one.mark or other.mark,
     )
-    return Way(both, first.weight + rest.weight, first.fixed + rest.fixed)
+    # Two dates in one text are written alike.
+    patterns = [set(re.findall(r"\|date:([^|}]*)", way.template)) for way in (first, rest)]
+    return Way(
+        both, first.weight + rest.weight - 0.05 * bool(patterns[0] & patterns[1]), first.fixed + rest.fixed
+    )
