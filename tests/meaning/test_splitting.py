@@ -55,6 +55,11 @@ def test_none_is_a_request_where_the_page_has_that_label():
     assert split_requests("none", ["None"]) == ["none"]
 
 
+@pytest.mark.timeout(10)
+def test_a_huge_cell_is_not_slow():
+    assert split_requests("x" * 200_000 + ", tea") == ["x" * 200_000, "tea"]
+
+
 THINGS = ["onions", "bacon", "rye bread", "2 colas", "600 mg", "seat B4", "no ham", "hold the mayo", "olé"]
 LINKS = [", ", " and ", "; ", "\n", ". ", " or ", " but ", ", and ", " + ", " (", ") ", ", thanks, ", "? "]
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 from tokenizers import Tokenizer
 
 Array = NDArray[np.float32]
@@ -18,6 +19,7 @@ _MOST_SECOND = 40
 
 class Deberta:
     def __init__(self, weights: Path, tokenizer: Path) -> None:
+        self._threads = ThreadpoolController()
         self._weights = _tensors(weights)
         self._tokenizer = Tokenizer.from_file(str(tokenizer))
         self._tokenizer.no_padding()
@@ -29,6 +31,11 @@ class Deberta:
 
     def classify(self, first: str, second: str) -> list[float]:
         """The probability of each class."""
+        # On matrices this small more threads gain nothing, and beside a busy browser they wait on each other.
+        with self._threads.limit(limits=1, user_api="blas"):
+            return self._classify(first, second)
+
+    def _classify(self, first: str, second: str) -> list[float]:
         one, two = (
             list(self._tokenizer.encode(text, add_special_tokens=False).ids) for text in (first, second)
         )

@@ -86,6 +86,7 @@ REFUSAL = _any(
     rf"""{REFUSING_VERB}, {ALLERGY}, not (?:a (?:big )?fan of|keen on|into), no more, no longer, no, not, non,
     never, none, neither, nothing, sans, minus, free (?:of|from), (?:anything|everything|all) (?:but|except),
     (?<!can )(?<!could )(?:i|we) (?:have|got|brought|(?:will )?bring) (?:my|our) own,
+    bringing (?:my|our) own,
     already (?:have|has|got|own), except, excl, apart from, other than, not care for,
     instead of, rather than, in place of"""
 )

@@ -17,10 +17,10 @@ from showonce.meaning.offers import offers_of
 from showonce.meaning.options import Choice, Match, Option
 from showonce.meaning.parts import Reader
 from showonce.meaning.phrases import read
+from showonce.meaning.splitting import LONGEST
 
-__all__ = ["Choice", "Match", "Option", "match", "match_cell", "prepare"]
+__all__ = ["LONGEST", "Choice", "Match", "Option", "match", "match_cell", "prepare"]
 
-LONGEST = 400  # characters
 _ONLY = re.compile(
     r"^only\b|\bonly(?: please)?$|\bonly (?:want|need)|^just (?!add|no|one|a |an |\d)"
     r"|(?P<all>\b(?:everything|all)\b.* (?:but|except)\b)"

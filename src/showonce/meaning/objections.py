@@ -10,14 +10,14 @@ from showonce.meaning.fitting import DEGREES, Fit
 from showonce.meaning.judging import NOT_QUITE, UNCLEAR, Judge
 from showonce.meaning.leftovers import is_detail, is_verb, unmet_words
 from showonce.meaning.model import is_common_word, similarities
-from showonce.meaning.phrases import LESS, Word, read, tokens_of
+from showonce.meaning.phrases import LESS, Word, read, stem, tokens_of
 
 _LOOKALIKE = 0.85  # Jaro-Winkler
 # Cosines of the sentence model.
 _COUNTED, _KNOWN_VERB, _REFUSING_VERB = 0.6, 0.45, 0.4
 _SAME_MATTER, _REASON, _AS_NEAR = 0.55, 0.2, 0.03
 _SUBJECT = re.compile(r"(?:i|we|he|she|it|my|our) (?!want|need|would|will|like|also)")  # "I'm thirsty"
-_CLAUSES = re.compile(r"[,;:?]| (?:with|but|and|plus|also) ")
+_CLAUSES = re.compile(r"[,;:?]|(?<!hundred)(?<!thousand) (?:with(?! my| our)|but|and|plus|also) ")
 _WANTING = ("add", "want", "include", "use", "give", "book", "buy", "send", "put", "do", "enjoy", "attend")
 _REFUSING = (
     "remove",
@@ -67,6 +67,7 @@ def objection(judge: Judge, one: Fit) -> str:
         or (word.text in judge.names and one.unsaid)
         or (
             word.stem in DEGREES
+            and f"{word.text} up" not in judge.asked.text
             and (one.said or word.text == LESS != one.name.topic.partition(" ")[0])
             and not _is_mild(one)
         )
@@ -78,7 +79,7 @@ def _stray_clause(judge: Judge, one: Fit) -> list[Word]:
     """The words of a clause that is about something else. One clause may not carry another along."""
     texts = _CLAUSES.split(judge.asked.text)
     clauses = [clause for text in texts if (clause := read(tokens_of(text))).words or clause.amounts]
-    left = {word.stem for word in one.left}
+    left = {word.stem for word in one.left} | set(map(stem, english.LIGHT_NOUNS))
     for clause in clauses if len(clauses) > 1 else ():
         if (
             not clause.words

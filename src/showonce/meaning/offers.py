@@ -131,7 +131,12 @@ class Offers:
         self._by_stem: defaultdict[str, set[int]] = defaultdict(set)
         self._by_value: defaultdict[object, set[int]] = defaultdict(set)
         self._headings = {stem for offer in offers for stem in offer.group.stems}
-        self._wholes = {stem for offer in offers if len(offer.label.stems) == 1 for stem in offer.label.stems}
+        self._wholes = {
+            stem
+            for offer in offers
+            if len(offer.label.stems) == 1 and not offer.label.amounts
+            for stem in offer.label.stems
+        }
         self._by_text: dict[str, list[int]] = {}
         self._topics = Counter(offer.label.topic for offer in offers)
         for index, offer in enumerate(offers):

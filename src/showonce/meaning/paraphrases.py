@@ -78,7 +78,8 @@ def _confirmed(judge: Judge, one: Fit) -> bool:
     """Whether the words around a label leave it wanted, or refused, as it was read."""
     thinks, words = judge.opinion(one), judge.asked.everything
     verbs = [word for at, word in enumerate(words) if word in one.left and (not thinks or is_verb(words, at))]
-    if not judge.asked.refuses and any(map(sounds_refusing, verbs)):
+    new = one.said[0].link in ("a", "an", "some")  # nobody takes away "a" label
+    if not (judge.asked.refuses or new) and any(map(sounds_refusing, verbs)):
         return False
     if thinks is None:  # "don't skimp on" refuses the skimping
         return not any(word.refused for word in judge.asked.words[:1] if word in one.left)

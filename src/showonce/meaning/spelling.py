@@ -57,7 +57,7 @@ class Spelling:
         return stem(word) in self._stems and (_is_word(word) or word.endswith(("s", "ed", "ing")))
 
     def _nearest(self, word: str, beside: Sequence[str]) -> str:
-        near = process.extract(word, self._known, scorer=OSA.distance, score_cutoff=2, limit=None)
+        near = process.extract(word, self._known, scorer=OSA.distance, score_cutoff=3, limit=None)
         slips = [
             (distance, other) for other, distance, _ in near if self._is_slip(word, other, distance, beside)
         ]
@@ -65,9 +65,9 @@ class Spelling:
         return best[0] if len(set(map(stem, best))) == 1 else word
 
     def _is_slip(self, word: str, other: str, distance: int, beside: Sequence[str]) -> bool:
+        company = any(a + other in self._joined or other + a in self._joined for a in beside)
         if _is_word(word):
             # "Diner" is "dinner" only after "gala". "Beef" is never "beet".
-            company = any(a + other in self._joined or other + a in self._joined for a in beside)
             doubled = _undoubled(word) == _undoubled(other)
             if len(other) < 4 and len(word) != len(other):  # "off" is not "of", nor "four" "for"
                 return False
@@ -77,7 +77,10 @@ class Spelling:
         if distance == 1 and len(other) > 3:
             return word[0] == other[0] or word[1::-1] == other[:2] or _sound(word) == _sound(other)
         # Two changed consonants make another word: "prednisolone" is not "prednisone".
-        return len(other) >= _LEAST_FOR_TWO_SLIPS and word[0] == other[0] and _sound(word) == _sound(other)
+        long = len(other) >= _LEAST_FOR_TWO_SLIPS - 2 * company and distance <= 2 + (
+            company and len(other) > 7
+        )
+        return long and word[0] == other[0] and _sound(word) == _sound(other)
 
 
 def _is_word(word: str) -> bool:
@@ -97,5 +100,5 @@ def _undoubled(word: str) -> str:
 
 def _sound(word: str) -> str:
     """The consonants, roughly as they are heard."""
-    heard = re.sub(r"c(?=[eiy])|z", "s", word.replace("ph", "f")).replace("c", "k")
+    heard = re.sub(r"c(?=[eiy])|z", "s", word.replace("ph", "f").replace("ght", "t")).replace("c", "k")
     return re.sub(r"[aeiouyh]", "", _undoubled(heard))

@@ -13,6 +13,9 @@ from showonce.meaning.amounts import NUMBER_WORD, is_only_amount
 from showonce.values.lists import as_array
 from showonce.values.text import fold, squash
 
+LONGEST = 400
+"""Characters of one request. A longer one is no request for an option, and is not read further."""
+
 _CUT = re.compile(
     r"(?P<stop>[\n\r\t;|•；。]+|[.!?]+(?=\s|$)|(?<=\s)\d{1,2}\)(?=\s))"
     r"|(?P<comma>[,，、]|\s[-–—/+]\s|\b(?:but|plus|also|then|as well as)\b(?=[\s,]))"
@@ -152,6 +155,8 @@ def _requests(text: str, parts: list[Part]) -> Iterator[str]:
 def _list_after(head: str, parts: list[Part], gists: list[str], at: int) -> tuple[str, int]:
     """The words that the following parts share with this one, and the last part that goes with it."""
     last = at
+    if len(head) > LONGEST:
+        return "", at
     if numbered := re.fullmatch(r"(\D*[^\W\d]{3,}) [A-Za-z]?\d+[A-Za-z]?", head):  # "seats 4, 5 and 6"
         while last + 1 < len(parts) and parts[last + 1].link != "or":
             if not re.fullmatch(r"[a-z]?\d+[a-z]?", gists[last + 1]) or "x" in gists[last + 1]:

@@ -17,7 +17,8 @@ _NO_PAIR = 0.5
 _MOST_RIVALS = 6
 
 # Log odds, from a logistic regression on the tuning sets, each also with its answers taken off the page.
-_WEIGHTS = {"": -4.2, "lead": 4.4, "sentence lead": 10.5, "pair": 3.8, "shared": -0.9, "number": 2.5}
+# That doubles the cases in which nothing fits, so the constant with the checker is raised by 0.5.
+_WEIGHTS = {"": -3.7, "lead": 4.4, "sentence lead": 10.5, "pair": 3.8, "shared": -0.9, "number": 2.5}
 _YES, _NO, _NO_BACK = 0.14, -0.13, -0.22  # for the checker's opinions, each in log odds
 _WEIGHTS_ALONE = {
     "": -6.2,
