@@ -131,6 +131,9 @@ class TestWithOrWithoutTheChecker:
     def test_numbers_units_and_names_match_exactly(self, asked, label):
         assert chosen(asked, CLINIC) == [label] * bool(label)
 
+    def test_a_topping_is_not_the_dish_that_is_named_after_it(self):
+        assert chosen("add bacon", offered("button", "", "Bacon burger|Veggie burger")) == []
+
     def test_a_cell_names_one_option(self):
         menu = offered("button", "", "Margherita pizza|Chicken Tikka Masala|Veggie Burger|Fish & Chips")
         cells = ["Margherita", "Chiken Tikka", "fish and chips", "Chicken Korma", "2 veggie burgers"]

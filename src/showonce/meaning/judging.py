@@ -136,7 +136,8 @@ class Judge:
         radio, siblings = one.offer.kind == "radio", self.offers.count(head.stem) > 1
         if head.text in english.DETAILS or radio + siblings + (not adds) >= 2:
             return True  # "navy" for "Navy blue", but not "add bacon" for "Bacon burger"
-        if self.scores[one.index] >= _SHORT_NEAR:
+        own_thing = adds and one.offer.kind == "button" and not self.asked.refuses
+        if self.scores[one.index] >= _SHORT_NEAR and not own_thing:
             return True
         thinks = opinion(self.asked.topic, one.name.topic) if self.asked.refuses else self.opinion(one)
         return thinks is not None and thinks.yes >= _SHORT_FOR
