@@ -92,6 +92,8 @@ async def teach(
     ...     program = await demo.finish()
     """
     base = None if extend is None else as_program(extend)
+    if base and base.definition.into:
+        raise BadInput("That program works on files. Show it more examples with showonce learn --replace.")
     url = _address(url) if url else base.definition.start if base and page is None else None
     if url is None and page is None:
         raise BadInput("Give the address at which the job begins.")

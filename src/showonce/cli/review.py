@@ -36,7 +36,8 @@ def _answer(typed: str) -> str:
 def _show(entry: "Entry", number: int, total: int) -> None:
     say(f"\n[{number}/{total}] Row {entry.line} ({entry.state}): {entry.note}")
     for name, cell in (entry.cells | entry.corrections).items():
-        say(f"    {name}: {cell}")
+        if not name.startswith("showonce_"):
+            say(f"    {name}: {cell}")
     if entry.screenshot:
         say(f"  Screenshot: {entry.screenshot}")
     if entry.state == "uncertain":
@@ -87,6 +88,8 @@ def _act(program: "Program", entry: "Entry", answer: str) -> None:
             click.launch(entry.screenshot)
         case "open":
             say("  This row has no screenshot.")
+        case "teach" if program.definition.into:
+            say("  This job works on files. Show it more examples with showonce learn --replace.")
         case "teach":
             from showonce.cli.teach import teach_row
 
