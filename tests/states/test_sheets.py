@@ -223,8 +223,9 @@ async def test_each_target_gets_what_it_lacks_and_an_event_is_known_by_its_id(ga
 
     moved, twin = Event("Swimming gala", datetime(2026, 4, 19, 9, 15)), GAMES[0]
     write_calendar(games, [*GAMES[:2], moved, GAMES[3], twin])
-    assert (await showonce.run(program, games, into=sheet)).ok
+    result = await showonce.run(program, games, into=sheet)
 
+    assert result.changes[0].endswith("not added again: row 4.")
     assert read_sheet(sheet)[1:] == list(map(row_of, [*GAMES, twin]))
 
 

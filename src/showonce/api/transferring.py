@@ -1,5 +1,6 @@
 """`run(..., into=...)` and `undo`: jobs on sheets, calendars and folders."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -59,6 +60,8 @@ def _without_results(sheet: Sheet, program: Program, target: Path) -> Sheet:
         for row in sheet.rows
         if (row[-1].rpartition("/")[2], filer.relative(row[-2])) not in made and row[-2] != str(program.path)
     ]
+    # Recovery may have finished a move since the folder was read.
+    rows = [row for row in rows if os.path.lexists(row[-2])]
     return replace(sheet, rows=rows, lines=range(1, len(rows) + 1))
 
 

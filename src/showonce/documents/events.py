@@ -57,7 +57,8 @@ class Events:
         from icalendar import Calendar
 
         self.name = name
-        text = text.lstrip("\ufeff \t\r\n")
+        # A space at the end of a line counts only where the line is folded.
+        text = re.sub(r"(?<![ \t])[ \t]+\n(?![ \t])", "\n", text.lstrip("\ufeff \t\r\n"))
         if not re.search(r"END:VCALENDAR\s*\Z", text[-200:], re.IGNORECASE):
             raise BadInput(f"{name} ends before its END:VCALENDAR line. Export the calendar again.")
         try:

@@ -130,8 +130,8 @@ class SheetTarget:
                 cell = self._cell(name, values.get(name, ""))
             except ValueError:
                 return fold(values[name])
-            # A third of an hour is typed in as 0.33.
-            return f"{float(cell.text):.2f}" if cell.type == "number" else fold(cell.text)
+            # A third of an hour has as many digits as the program that wrote it.
+            return f"{float(cell.text):.9f}" if cell.type == "number" else fold(cell.text)
 
         return tuple(map(comparable, self._telling))
 
@@ -200,7 +200,7 @@ class SheetTarget:
                     raise BadInput(
                         f"{self._path.name} was left as it is: {column_letters(at)}{line} "
                         f'("{old.formula or old.text}") '
-                        f"stands where the {len(new):,} new rows would go. "
+                        f"stands where the new rows ({len(new):,}) would go. "
                         + ("Remove that line" if whole_lines else "Insert enough empty rows above it")
                         + ", and run again."
                     )

@@ -21,6 +21,7 @@ from showonce.runner.run import Run
 from showonce.runner.transfers.keeping import Kept, Outcome, record
 from showonce.runner.transfers.last_run import Filed, LastRun, drop_old_copies, write_document
 
+_MOST_MENTIONED = 10
 _THERE = "The target has it already."
 _VERBS = {"copy_file": "copy", "move_file": "move", "make_folder": "folder"}
 
@@ -79,14 +80,13 @@ class TransferRun(Run):
         return SheetTarget(path, content, into, fields, telling or fields, Kept(self.folder).looks)
 
     def _add(self, path: Path) -> list[str]:
-        if not self.asked:
-            return []
         content = read_whole(path)
         target = self._open(path, content)
         asked, due = set(self.asked), set(self.plan.todo)
         # Rows that were added earlier come first, to account for their own lines among equal ones.
         earlier = [index for index in range(len(self.plan.ids)) if index not in due]
         new: dict[int, dict[str, str]] = {}
+        differing = []
         for index, inputs in self._rows([*earlier, *self.asked], CellInputs):
             try:
                 values = {step.words: text for step, text in entered(self.program.steps, inputs)}
@@ -103,6 +103,23 @@ class TransferRun(Run):
                     self._found(index)
             elif index in asked:
                 new[index] = values
+            else:
+                differing.append(index)
+        return [*self._mention(differing, path), *self._write(path, content, target, new)]
+
+    def _mention(self, differing: list[int], path: Path) -> list[str]:
+        """Rows that were added once are not added again, but the user should know that they have drifted."""
+        states = self.shared.ledger.entries(self.plan.ids[at] for at in differing if self.plan.ids[at] >= 0)
+        if not (lines := [str(entry.line) for entry in states if entry.state == "done"]):
+            return []
+        return [
+            f"Done earlier, but since changed in the source or in {path.name}, and not added again: "
+            f"row {', '.join(lines[:_MOST_MENTIONED])}{' and more' * (len(lines) > _MOST_MENTIONED)}."
+        ]
+
+    def _write(
+        self, path: Path, content: bytes, target: SheetTarget | CalendarTarget, new: dict[int, dict[str, str]]
+    ) -> list[str]:
         if not new:
             return []
         changed = target.with_added(list(new.values()))
