@@ -313,3 +313,41 @@ async def test_a_row_that_does_not_divide_like_the_example_is_parked_and_the_res
     assert statuses(result) == ["done", "parked", "done", "done"]
     assert read_sheet(sheet)[2:] == [("Zeta Corp", "Repair"), ("Nadir", "Audit")]
     assert len(showonce.unsettled(program)) == 1
+
+
+def rewritten(path, change):
+    old = parts(path)
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, part in old.items():
+            archive.writestr(name, change(name, part.decode()))
+
+
+def with_prefixes(name, xml):
+    """As the Open XML SDK writes it."""
+    if name not in ("xl/workbook.xml", "xl/styles.xml", "xl/worksheets/sheet1.xml"):
+        return xml
+    return re.sub(r"<(/?)(?=\w+[ />])", r"<\1x:", xml).replace('xmlns="', 'xmlns:x="', 1)
+
+
+def filled_down(name, xml):
+    """As Excel stores a formula that was dragged over several rows."""
+    xml = xml.replace("<f>C2*2</f>", '<f t="shared" ref="D2:D4" si="0">C2*2</f>')
+    return re.sub(r"<f>C[34]\*2</f>", '<f t="shared" si="0"/>', xml)
+
+
+@pytest.mark.parametrize("change", [with_prefixes, filled_down])
+async def test_a_prepared_sheet_from_another_writer_is_filled_where_its_rows_are(games, tmp_path, change):
+    header, prepared = ["Name", "Date", "Hours", "Fee"], [[None, None, None, f"=C{n}*2"] for n in (2, 3, 4)]
+    rows = [
+        (e.title, datetime.combine(e.day, time()), e.minutes / 60, f"=C{n}*2") for n, e in enumerate(GAMES, 2)
+    ]
+    before = write_sheet(tmp_path / "before.xlsx", [header, *prepared])
+    after = write_sheet(tmp_path / "after.xlsx", [header, rows[0], *prepared[1:]], formats=("", "d mmmm"))
+    for path in (before, after):
+        rewritten(path, change)
+    program = await showonce.learn_from(games, before=before, after=after)
+
+    assert (await showonce.run(program, games, into=before)).ok
+
+    assert read_sheet(before)[1:] == rows
+    assert openpyxl.load_workbook(before).active["B5"].number_format == "d mmmm"
