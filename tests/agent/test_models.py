@@ -86,7 +86,7 @@ def test_a_missing_server_or_extra_says_what_to_do(monkeypatch):
     with pytest.raises(BadInput, match="not the address"):
         Models(Model("any", url="http://127.0.0.1:99999/v1"))
     monkeypatch.setitem(sys.modules, "openai", None)
-    with pytest.raises(BadInput, match=r"pip install .showonce\[openai\]"):
+    with pytest.raises(BadInput, match="pip install openai"):
         Models(Model("any"))
 
 

@@ -90,8 +90,7 @@ def _client(url: str | None, key: str | None, timeout_s: float) -> "AsyncOpenAI"
         from openai import AsyncOpenAI
     except ImportError:
         raise BadInput(
-            f'A model needs the extra "openai". Get it with:\n'
-            f'  {sys.executable} -m pip install "showonce[openai]"'
+            f'A model needs the extra "openai". Get it with:\n  {sys.executable} -m pip install openai'
         ) from None
     if url is None and not key:
         raise BadInput(
