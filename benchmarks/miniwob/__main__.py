@@ -150,6 +150,6 @@ if __name__ == "__main__":
     parser.add_argument(
         "--first-episodes", action="store_true", help="teach on the first episodes, whatever they show"
     )
-    parser.add_argument("--mode", choices=("train", "test"), default="train", help="the tasks' own split")
+    parser.add_argument("--mode", choices=("default", "test"), default="default", help="the tasks' own split")
     parser.add_argument("--verbose", action="store_true", help="print each failure")
     asyncio.run(main(parser.parse_args()))

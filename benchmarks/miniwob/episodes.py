@@ -49,7 +49,7 @@ def serving():
         server.shutdown()
 
 
-async def start(page, site, task, seed, mode="train"):
+async def start(page, site, task, seed, mode="default"):
     """Begin an episode, and return its instruction. A few tasks have other episodes in the mode `test`."""
     await page.goto(f"{site}/{task}.html")
     return await page.evaluate(_START, [str(seed), mode])
