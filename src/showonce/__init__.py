@@ -19,10 +19,26 @@ if TYPE_CHECKING:
     from showonce.runner.settings import Observer
 
 __all__ = [
-    "Observer", "answer", "learn_from", "undo",
-    "Answer", "BadInput", "Demonstration", "Model", "Program", "Result", "ShowonceError", "ask", "do", "load",
-    "read_rows", "run", "settle", "teach", "unsettled",
-]  # fmt: skip
+    "Answer",
+    "BadInput",
+    "Demonstration",
+    "Model",
+    "Observer",
+    "Program",
+    "Result",
+    "ShowonceError",
+    "answer",
+    "ask",
+    "do",
+    "learn_from",
+    "load",
+    "read_rows",
+    "run",
+    "settle",
+    "teach",
+    "undo",
+    "unsettled",
+]
 
 # Imported on first use, so that `showonce --help` does not wait for a browser library.
 _HOMES = {

@@ -1,7 +1,7 @@
 """`do`: carry out a sentence."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +10,7 @@ from rapidfuzz import fuzz, process
 
 from showonce.api.agent import Model, improvise
 from showonce.api.choosing import Unclear, choose
-from showonce.api.programs import Program, as_program
+from showonce.api.programs import Program, Programs, gather
 from showonce.api.running import run
 from showonce.api.teaching import _address
 from showonce.browser.launch import browsers, open_address
@@ -28,10 +28,6 @@ from showonce.values.text import squash
 if TYPE_CHECKING:
     from playwright.async_api import Page
 
-One = Program | str | Path
-Programs = One | Iterable[One] | None
-"""Programs, their files, or folders of those."""
-
 
 class _Apart(Folder):
     """For a run on a caller's page, which takes up no row that was begun elsewhere and shares none."""
@@ -46,18 +42,6 @@ class _Apart(Folder):
 
     def part(self, name: str) -> Path:
         return self._kept.part(name) if name == "screenshots" else super().part(name)
-
-
-def _gathered(programs: Programs) -> list[Program]:
-    given = [programs] if isinstance(programs, Program | str | Path) else list(programs or ())
-    found: list[Program] = []
-    for one in given:
-        folder = None if isinstance(one, Program) else Path(one).expanduser()
-        if folder and folder.is_dir():
-            found += map(as_program, sorted([*folder.glob("*.yaml"), *folder.glob("*.yml")]))
-        else:
-            found.append(as_program(one))
-    return found
 
 
 def _refusal(reason: str) -> Result:
@@ -98,7 +82,7 @@ def _starting_at(url: str, programs: Sequence[Program]) -> list[Program]:
 
 
 async def do(
-    programs: Programs,
+    programs: Programs | None,
     instruction: str,
     page: "Page | None" = None,
     timeout_s: float = DEFAULT_TIMEOUT_S,
@@ -124,7 +108,7 @@ async def do(
     sentence = squash(instruction)
     if not sentence or len(sentence) > LONGEST_SENTENCE:
         raise BadInput(f"An instruction is a sentence of 1 to {LONGEST_SENTENCE} characters.")
-    known, url = _gathered(programs), url and _address(url)
+    known, url = gather(programs or ()), url and _address(url)
     try:
         candidates = _starting_at(url, known) if url else known
         choice = await choose(candidates, sentence, lambda: _look(page, url, timeout_s), insist=not model)

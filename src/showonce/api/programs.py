@@ -1,5 +1,7 @@
 """A program together with what is remembered about it."""
 
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 from pathlib import Path
 
 from showonce.documents.atomic import write_atomically
@@ -107,3 +109,40 @@ def load(path: str | Path) -> Program:
 
 def as_program(program: Program | str | Path) -> Program:
     return program if isinstance(program, Program) else load(program)
+
+
+Programs = Program | str | Path | Iterable[Program | str | Path]
+"""A program, its file, a folder of them, or several of these."""
+
+
+def _load(path: Path) -> Program:
+    try:
+        found = path.stat()
+    except OSError:
+        return load(path)
+    return _load_version(path, (found.st_dev, found.st_ino, found.st_ctime_ns, found.st_size))
+
+
+@lru_cache(maxsize=256)
+def _load_version(path: Path, version: tuple[int, ...]) -> Program:
+    """Reading YAML takes longer than answering, so a file is read again only when it has changed."""
+    return load(path)
+
+
+def gather(programs: Programs, *, broken: Callable[[BadInput], object] | None = None) -> list[Program]:
+    """Each program once. With `broken`, a folder's file that does not load is reported and passed over."""
+    found: list[Program] = []
+    for one in [programs] if isinstance(programs, Program | str | Path) else programs:
+        if isinstance(one, Program):
+            found.append(one)
+        elif (path := Path(one).expanduser()).is_dir():
+            for inner in sorted(inner for inner in path.iterdir() if inner.suffix.lower() in _SUFFIXES):
+                try:
+                    found.append(_load(inner))
+                except BadInput as error:
+                    if broken is None:
+                        raise
+                    broken(error)
+        else:
+            found.append(_load(path))
+    return list(dict.fromkeys(found))

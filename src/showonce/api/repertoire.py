@@ -1,12 +1,10 @@
 """The programs that may be asked a question, each with its wording."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from showonce.api.programs import Program, load
+from showonce.api.programs import Program, Programs, gather
 from showonce.errors import BadInput
 from showonce.meaning.wording import Parameter, Wording
 from showonce.meaning.wording.model import Role
@@ -33,49 +31,22 @@ class Entry:
     wording: Wording
 
 
-def repertoire(
-    programs: Program | str | Path | Iterable[Program | str | Path],
-) -> tuple[list[Entry], list[str]]:
+def repertoire(programs: Programs) -> tuple[list[Entry], list[str]]:
     """The macros among the programs, and a note on each file of a folder that could have been one."""
-    given = [programs] if isinstance(programs, Program | str | Path) else list(programs)
-    found, notes = list[Program](), []
-    for one in given:
-        if isinstance(one, Program):
-            found.append(one)
-        elif (path := Path(one).expanduser()).is_dir():
-            for file in sorted(file for file in path.iterdir() if file.suffix.lower() in (".yaml", ".yml")):
-                try:
-                    found.append(_load(file))
-                except BadInput as error:
-                    notes.append(f"Left out: {error}")
-        else:
-            found.append(_load(path))
+    notes: list[str] = []
+    found = gather(programs, broken=lambda error: notes.append(f"Left out: {error}"))
     entries = []
-    for program in dict.fromkeys(found):
+    for program in found:
         definition = program.definition
         if definition.question and s.any_commit([*definition.before, *definition.steps, *definition.after]):
             notes.append(f"Left out: {program.path or 'a program'} saves something, which asking never does.")
         elif definition.question:
             entries.append(Entry(program, _wording(program)))
     if not entries:
-        where = f"in {given[0]}" if len(given) == 1 and not isinstance(given[0], Program) else "here"
+        where = f"in {programs}" if isinstance(programs, str | Path) else "here"
         advice = "Teach one with: showonce teach URL --question QUESTION -o PROGRAM.yaml"
         raise BadInput(" ".join([f"There is no program {where} that answers a question.", *notes, advice]))
     return entries, notes
-
-
-def _load(path: Path) -> Program:
-    try:
-        found = path.stat()
-    except OSError:
-        return load(path)
-    return _load_version(path, (found.st_dev, found.st_ino, found.st_ctime_ns, found.st_size))
-
-
-@lru_cache(maxsize=256)
-def _load_version(path: Path, version: tuple[int, ...]) -> Program:
-    """Reading YAML takes longer than answering, so a file is read again only when it has changed."""
-    return load(path)
 
 
 def _wording(program: Program) -> Wording:

@@ -290,7 +290,7 @@ class Way(Part):
     """The options that its first step, a tick, brings onto the page."""
 
     def _around(self) -> tuple[list[Aimed], Aimed, list[Aimed]]:
-        steps = [step for step in self.steps if isinstance(step, Aimed)]
+        steps: list[Aimed] = [step for step in self.steps if isinstance(step, Aimed)]
         given = [{slot.name for text in step.templates() for slot in slots(text)} for step in steps]
         places = [at for at, names in enumerate(given) if names & {OPTION, REQUEST}]
         others = (step for at, step in enumerate(steps) if at not in places)

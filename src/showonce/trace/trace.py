@@ -134,7 +134,7 @@ def loads(text: str) -> Trace:
         Event(**{key: parts[key](value) if key in parts else value for key, value in event.items()})
         for event in data["events"]
     ]
-    by_id = {
+    by_id: dict[str, Any] = {
         name: {int(key): value for key, value in data["corrections"][name].items()}
         for name in ("once", "commits", "values")
     }

@@ -58,7 +58,7 @@ class Catalogue:
         shown = [*self.known.lists, *(target for _, target in self.known.dates)]
         return next((target for target in shown if target.widget == name), None)
 
-    def after(self, step: s.Step) -> list[s.ForEachRequest]:
+    def after(self, step: s.Base) -> list[s.ForEachRequest]:
         """The places for requests that the row has yet to come to."""
         at = next((at for at, one in enumerate(self._order) if one is step), len(self._order))
         return [one for one in self._order[at + 1 :] if isinstance(one, s.ForEachRequest)]

@@ -74,7 +74,7 @@ class Fulfilling:
             self._row.end()
             self._row.changes.clear()
 
-    async def before_commit(self, step: s.Step) -> None:
+    async def before_commit(self, step: s.Base) -> None:
         if self._row:
             await self._row.before_commit(step)
 

@@ -46,7 +46,7 @@ class RowRequests:
         others = {one.key: one for one in (*self._passed, *elsewhere)}.values()
         return [*here, *(o for o in others if o.key not in keys and (o.key[0], o.label) not in labels)]
 
-    async def before_commit(self, step: s.Step) -> None:
+    async def before_commit(self, step: s.Base) -> None:
         """The requests that are left for later pages must fit what those were seen to offer."""
         if not self._catalogue.after(step):
             return self.end()
