@@ -63,7 +63,7 @@ class Catalogue:
         at = next((at for at, one in enumerate(self._order) if one is step), len(self._order))
         return [one for one in self._order[at + 1 :] if isinstance(one, s.ForEachRequest)]
 
-    def to_come(self, step: s.Step) -> list[Option]:
+    def to_come(self, step: s.Base) -> list[Option]:
         return [option for later in self.after(step) for option in offered(later.offers)]
 
     @staticmethod
