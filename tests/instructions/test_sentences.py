@@ -97,10 +97,14 @@ JOBS = [
         ("Print and delete the email from Ada", []),
         ("Delete the email from Ada if it is spam", []),
         ("Delete the email from Grace", []),
+        ("Delete the email that Ada sent yesterday", []),
+        ("Delete Ada's unread email", []),
+        ("Permanently delete the email from Ada", []),
+        ("Delete the email that I sent to Ada", []),
     ],
 )
 def test_other_wording_is_read_only_where_it_asks_for_the_same(sentence, meant):
-    assert [found[:2] for found in gists(sentence, JOBS, ["Inbox", "Ada"])] == meant
+    assert list(gists(sentence, JOBS, ["Inbox", "Ada"])) == meant
 
 
 HOUSES = "Search for {Beds}-bedroom houses in {City} under {Price}"

@@ -22,7 +22,7 @@ from showonce.page.request import endpoint, same_site
 from showonce.page.snapshot import Snapshot
 from showonce.program.instructions import Instruction
 from showonce.program.steps import ForEachOf
-from showonce.program.template import slots
+from showonce.program.template import Slot, slots
 from showonce.values.ordinals import parse_count
 from showonce.values.spoken import split_spoken
 
@@ -72,13 +72,20 @@ def _job(program: Program, wording: Instruction) -> Job:
     return Job(wording, alike, tuple(step.words for step in steps if not slots(step.words)))
 
 
+def _takes_prose_for_a_name(choice: Choice) -> bool:
+    """A message is no recipient, though both are only typed."""
+    bare = (value for name, value in choice.values.items() if f'"{Slot(name)}"' not in choice.wording.says)
+    return any(" " in value and value.endswith((".", "!", "?")) for value in bare)
+
+
 def reworded(programs: Sequence[Program], sentence: str, snapshot: Snapshot | None) -> Choice | None:
     """Raises `Unclear`."""
     known = _wordings(programs)
     jobs = [_job(*pair) for pair in known]
 
     def best_of(readings: Sequence[Rephrasing]) -> Choice | None:
-        return best([Choice(*known[one.place], one.values, one.closeness) for one in readings], snapshot)
+        choices = (Choice(*known[one.place], one.values, one.closeness) for one in readings)
+        return best([choice for choice in choices if not _takes_prose_for_a_name(choice)], snapshot)
 
     texts = [node.own_text for node in snapshot.nodes if node.own_text] if snapshot else []
     found = best_of(by_gist(sentence, jobs, texts)) or best_of(by_alignment(sentence, jobs))

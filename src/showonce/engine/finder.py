@@ -27,7 +27,7 @@ from showonce.page.seeking import are_interchangeable
 from showonce.page.snapshot import Node, Snapshot
 from showonce.page.widgets import blank_spots
 from showonce.program.model import Program
-from showonce.program.steps import Aimed, Entering, Secret
+from showonce.program.steps import Aimed, Entering, Secret, any_commit
 from showonce.program.targets import Target
 
 _MOST_SHOWN = 3
@@ -174,12 +174,13 @@ class Finder:
     def _among_namesakes(
         self, snapshot: Snapshot, query: Query, found: list[Node], *, strict: bool
     ) -> list[Node]:
-        """A commit must be sure of the closed parts too. Another click may be taught to take any."""
+        """A commit must be sure of the closed parts too. Only a job that saves nothing may take any."""
         if query.target.widget:
             return found
         if strict:
             return found and found + find(snapshot, query, hidden=True)
-        if len(found) > 1 and (query.target.any or are_interchangeable(found)):
+        saves = any_commit([*self._program.steps, *self._program.after])
+        if len(found) > 1 and not saves and (query.target.any or are_interchangeable(found)):
             self.notes.append(f'{len(found)} things are called "{query.words}", and the first was taken.')
             return found[:1]
         return found

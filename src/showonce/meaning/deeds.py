@@ -24,9 +24,7 @@ _MORE_DEEDS = {
 # A deed that is done by sending may also be asked for as that.
 _BY_SENDING = {sense("to forward"), sense("to reply")}
 _ALSO_NOUNS = stems("email e mail message text order book key input store page tab new set check")
-_HARMLESS = stems(
-    "latest last recent most new newest copy away off over ahead along back me this my and then"
-)
+_HARMLESS = stems("latest last recent most newest away off over ahead along back me this my and then")
 CONDITION = re.compile(
     r"\b(?:not|no|never|without|except|unless|if|but|only|instead|before|after|until|un(?:mark|star|flag|tick|check|select|do)\w*|or|than)\b|n['’]t\b",
     re.IGNORECASE,
@@ -79,7 +77,7 @@ def deeds_of(term: Term, *, as_verb: bool) -> set[str]:
 
 
 def is_idle(term: Term) -> bool:
-    leads = term.stem in _LEADS or term.senses & _LEADING or term.word.endswith("ly")
+    leads = term.stem in _LEADS or term.senses & _LEADING or term.word in ("simply", "quickly")
     return bool(leads or may_be_idle(term) or term.stem in _HARMLESS)
 
 

@@ -3,7 +3,7 @@
 1. Its values are what stands out: quoted texts, names, numbers and dates. Each must fill one parameter.
 2. A parameter that names a record takes only a value that the page shows. "From" and "to" are never swapped.
 3. It must ask for the job's own deed, for no other, and for it to be done to the same kind of thing.
-4. A negation or a condition refuses it. A few other words may be said besides.
+4. Any other word refuses it, since "yesterday" or "unread" may mean another record.
 """
 
 import re
@@ -17,21 +17,23 @@ from showonce.meaning.deeds import (
     begins_a_clause,
     deeds_of,
     is_idle,
-    is_unknown_verb,
     known_of,
     side_of,
     sides_of,
     words_in,
 )
+from showonce.meaning.names.terms import stems
 from showonce.meaning.outstanding import outstanding
 from showonce.meaning.sentences import Span, is_of_kind
 from showonce.program.template import Slot
 from showonce.values.text import fold
 
-_PAST = re.compile(r"\w{3,}ed|sent|wrote|written|said|told|got")
+_TELLS_WHOSE = ("sent", "wrote", "written", "received", "got", "said")
+_OWN_DOING = re.compile(r"\b(?:I|we)(?: have|['’]ve)? (?:sent|wrote|written)\b", re.IGNORECASE)
+# They say where the job is done or lead in a value, and choose nothing.
+_WHEREABOUTS = stems("inbox mailbox box app application program account site page words saying text response")
 _TO_BE = re.compile(r"\b(?:be|is|are|gets?)\s+$", re.IGNORECASE)
 _MOST_VALUES = 5
-_MOST_OTHER_WORDS = 5
 
 
 def _fillings(
@@ -56,49 +58,36 @@ def _fillings(
             yield {name: value.text for name, value in zip(wording.parameters, order, strict=True)}
 
 
-def _other_words(sentence: str, values: Sequence[Span], known: Known) -> int | None:
-    """How many words the job does not account for. None if the sentence asks for something else."""
+def _asks_for_it(sentence: str, values: Sequence[Span], known: Known) -> bool:
+    """Whether it asks for the job's deed, with no word that could narrow or widen it."""
     text = sentence
     for value in values:
         text = text[: value.start] + "…" * len(value.text) + text[value.end :]
-    terms = words_in(text)
-    if CONDITION.search(text):
-        return None
-    asked: set[str] = set()
-    others, verb = 0, None
+    if CONDITION.search(text) or _OWN_DOING.search(text):
+        return False
+    terms, asked = words_in(text), set[str]()
     for term in terms:
-        is_verb = begins_a_clause(term, terms, text)
-        deeds = deeds_of(term, as_verb=is_verb) or {term.stem} & known.deeds
         # "The mail that Ada sent" asks for no sending.
-        if _PAST.fullmatch(term.word) and not _TO_BE.search(text[: term.start]):
-            others += not term.senses & known.senses
-        elif deeds and not deeds & known.allowed:
-            return None
-        elif deeds or term.senses & known.senses:
-            asked, verb = asked | deeds, term if deeds and is_verb else None
-        elif term.word in ("it", "them", "him", "her"):
-            verb = None
-        elif not is_idle(term):
-            # In "delete the attachment of the mail", the mail is to stay.
-            is_object = verb and not re.search(r"…(?!…|['’]s)", text[verb.end : term.start])
-            if is_object or is_unknown_verb(term, terms, text):
-                return None
-            others += 1
-    return others if asked & known.deeds else None
+        if term.word in _TELLS_WHOSE and not _TO_BE.search(text[: term.start]):
+            continue
+        deeds = deeds_of(term, as_verb=begins_a_clause(term, terms, text)) or {term.stem} & known.deeds
+        is_accounted_for = term.senses & known.senses or is_idle(term) or term.stem in _WHEREABOUTS
+        if not (deeds & known.allowed if deeds else is_accounted_for):
+            return False
+        asked |= deeds
+    return bool(asked & known.deeds)
 
 
 def gists(
     sentence: str, jobs: Sequence[Job], texts: Sequence[str] | None
-) -> Iterator[tuple[int, dict[str, str], int]]:
-    """Each job that the sentence may mean, with its values and how many words are left over.
+) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each job that the sentence may mean, with its values.
 
-    Without the `texts` of a page, it is left to the run to find the names, and one word may be left over.
+    Without the `texts` of a page, it is left to the run to find the names.
     """
     values = outstanding(sentence, set(map(fold, texts or ())))
     shown = set(map(fold, [value.text for value in values] if texts is None else texts))
-    most = 1 if texts is None else _MOST_OTHER_WORDS
     for index, job in enumerate(jobs) if len(values) <= _MOST_VALUES else ():
-        if len(job.wording.parameters) == len(values) and "name" in job.wording.kinds.values():
-            others = _other_words(sentence, values, known_of(job.alike, job.step_words))
-            if others is not None and others <= most:
-                yield from ((index, filling, others) for filling in _fillings(sentence, values, job, shown))
+        could_be = len(job.wording.parameters) == len(values) and "name" in job.wording.kinds.values()
+        if could_be and _asks_for_it(sentence, values, known_of(job.alike, job.step_words)):
+            yield from ((index, filling) for filling in _fillings(sentence, values, job, shown))

@@ -32,7 +32,7 @@ def _wording(says: str, kinds: tuple[tuple[str, Kind], ...]) -> Wording:
 
 def by_gist(sentence: str, jobs: Sequence[Job], texts: Sequence[str] | None) -> list[Rephrasing]:
     """`texts` are those of the page, if it is to confirm the names."""
-    return [Rephrasing(place, values, -others) for place, values, others in gists(sentence, jobs, texts)]
+    return [Rephrasing(place, values, 0) for place, values in gists(sentence, jobs, texts)]
 
 
 def by_alignment(sentence: str, jobs: Sequence[Job]) -> list[Rephrasing]:
