@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from showonce.api.teaching import _address
+from showonce.api.teaching import web_address
 from showonce.browser import launch
 from showonce.cli import main
 from showonce.errors import BadInput
@@ -92,13 +92,13 @@ def test_bad_input_is_refused_before_a_browser_is_looked_for(folder, site, monke
     ],
 )
 def test_an_address_may_lack_its_scheme(given, meant):
-    assert _address(given) == meant
+    assert web_address(given) == meant
 
 
 @pytest.mark.parametrize("given", ["39643/", "8000", "10.1", "two words", "http://", "ftp://shop.example"])
 def test_what_is_no_address_is_refused(given):
     with pytest.raises(BadInput, match="not a web address"):
-        _address(given)
+        web_address(given)
 
 
 async def test_a_site_that_is_down_gets_one_message():

@@ -15,7 +15,7 @@ from showonce.agent.models import Model, ModelError, Models, Usage
 from showonce.agent.plain import REFERENCE, is_plain, plain_step
 from showonce.api.demonstration import Demonstration
 from showonce.api.programs import Program, check_program_path
-from showonce.api.teaching import _address, teach
+from showonce.api.teaching import teach, web_address
 from showonce.browser.fence import Fence
 from showonce.browser.launch import browsers
 from showonce.browser.live import LiveSurface
@@ -116,7 +116,7 @@ async def improvise(
         return None
     if url is None and page is None:
         raise BadInput("The model needs a site to work on. Give its address with --url.")
-    url = url and _address(url)
+    url = url and web_address(url)
     path = _check_new(save, has_model=model is not None) if save else None
     start = url or (page.url if page else "")
     sites = [allow] if isinstance(allow, str) else allow

@@ -12,7 +12,7 @@ from showonce.api.agent import Model, improvise
 from showonce.api.choosing import Unclear, choose
 from showonce.api.programs import Program, Programs, gather
 from showonce.api.running import run
-from showonce.api.teaching import _address
+from showonce.api.teaching import web_address
 from showonce.browser.launch import browsers, open_address
 from showonce.browser.live import LiveSurface
 from showonce.browser.logins import new_page
@@ -108,7 +108,7 @@ async def do(
     sentence = squash(instruction)
     if not sentence or len(sentence) > LONGEST_SENTENCE:
         raise BadInput(f"An instruction is a sentence of 1 to {LONGEST_SENTENCE} characters.")
-    known, url = gather(programs or ()), url and _address(url)
+    known, url = gather(programs or ()), url and web_address(url)
     try:
         candidates = _starting_at(url, known) if url else known
         choice = await choose(candidates, sentence, lambda: _look(page, url, timeout_s), insist=not model)

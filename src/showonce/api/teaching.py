@@ -24,14 +24,14 @@ from showonce.trace.trace import Trace
 if TYPE_CHECKING:
     from playwright.async_api import Page
 
-__all__ = ["Demonstration", "login", "teach"]
+__all__ = ["Demonstration", "login", "teach", "web_address"]
 
 _WITH_SCHEME = re.compile(r"https?://[^/?#]|file://", re.IGNORECASE)
 _BARE = re.compile(r"(?P<host>[\w.-]+)(:\d+)?(/|\?|$)")
 _LOCAL = re.compile(r"([\w.-]+\.)?localhost|\d+\.\d+\.\d+\.\d+", re.IGNORECASE)
 
 
-def _address(url: str) -> str:
+def web_address(url: str) -> str:
     """People leave the scheme out, as they do in a browser."""
     url = url.strip()
     if _WITH_SCHEME.match(url):
@@ -94,7 +94,7 @@ async def teach(
     base = None if extend is None else as_program(extend)
     if base and base.definition.into:
         raise BadInput("That program works on files. Show it more examples with showonce learn --replace.")
-    url = _address(url) if url else base.definition.start if base and page is None else None
+    url = web_address(url) if url else base.definition.start if base and page is None else None
     if url is None and page is None:
         raise BadInput("Give the address at which the job begins.")
     shown = ShownRows(_sheet(rows, base, entry), base.definition if base else None)
@@ -120,4 +120,4 @@ async def teach(
 
 async def login(url: str, wait: Callable[[], Awaitable[bool]]) -> Path:
     """Open a window for the person to sign in, and keep that sign-in once it is closed or `wait` says so."""
-    return await sign_in_window(_address(url), wait)
+    return await sign_in_window(web_address(url), wait)
