@@ -3,6 +3,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+# A browser test spends much of its time waiting, so three fit on two cores.
+SPREAD := -n 3 --dist worksteal
+QUICK := $(addprefix tests/,values program page learn meaning documents test_docs.py jobs/test_values.py)
 
 .PHONY: help demo test quick lint constraints browser test-tools
 # The steps share one virtual environment and one package manager.
@@ -11,7 +14,7 @@ PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check 
 help:
 	@echo "make demo          teach and run a job on the bundled practice site"
 	@echo "make test          lint, types, import rules and every test"
-	@echo "make quick         the same, without the slow tests"
+	@echo "make quick         the same, with the tests of the logic and a few in a browser"
 	@echo "make lint          lint, types and import rules only"
 	@echo "make constraints   pin the newest versions that pyproject.toml allows"
 
@@ -19,10 +22,10 @@ demo: .venv/product-installed browser
 	$(BIN)/showonce demo
 
 test: lint browser test-tools
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest $(SPREAD)
 
 quick: lint browser test-tools
-	$(BIN)/pytest -n 2 -m "not slow"
+	$(BIN)/pytest $(SPREAD) -m "not slow" $(QUICK)
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .

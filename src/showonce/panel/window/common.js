@@ -18,8 +18,13 @@ function ask(command, details = {}) {
   send({ scene: state.scene, command, ...details });
 }
 
-// A double click on Next row must not skip a row.
-const once = (command, details) => () => asked <= state.answered && ask(command, details);
+// A double click on Next row must not skip a row. A click that follows another kind of command must count.
+let askedOnce = 0;
+const once = (command, details) => () => {
+  if (askedOnce > state.answered) return;
+  ask(command, details);
+  askedOnce = asked;
+};
 const button = (text, command, details, className = "") =>
   element("button", { className, id: `${command}-${text}`, onclick: () => ask(command, details) }, text);
 const plural = (number, thing) => `${number} ${thing}${number === 1 ? "" : "s"}`;
