@@ -139,3 +139,18 @@ def test_programs_that_fit_alike_and_do_different_things_are_not_chosen_between(
     }
     with pytest.raises(Unclear, match="several ways"):
         best(list(as_taught([program("Save"), program("Publish")], "Store Dune")), None)
+
+
+@pytest.mark.parametrize(
+    ("said", "city"),
+    [
+        ("San Luis Obispo", "San Luis Obispo"),
+        ("Stoke under Ham", "Stoke under Ham"),
+        ('"Reno with a garden"', "Reno with a garden"),
+        ("Reno with a garden", None),
+        ("reno near the lake", None),
+    ],
+)
+def test_a_proper_name_swallows_no_further_wish(said, city):
+    found = read(f"Find homes in {said}", Instruction(says="Find homes in {City}", proper=["City"]))
+    assert (found and found["City"].text) == city

@@ -17,7 +17,7 @@ from showonce.engine.inputs import Inputs
 from showonce.errors import ShowonceError
 from showonce.meaning.deeds import Job
 from showonce.meaning.rephrasing import Rephrasing, by_alignment, by_gist, word_for_word
-from showonce.meaning.sentences import fixed_length, read
+from showonce.meaning.sentences import fixed_length, read, runs_on
 from showonce.page.request import endpoint, same_site
 from showonce.page.snapshot import Snapshot
 from showonce.program.instructions import Instruction
@@ -85,7 +85,8 @@ def reworded(programs: Sequence[Program], sentence: str, snapshot: Snapshot | No
 
     def best_of(readings: Sequence[Rephrasing]) -> Choice | None:
         choices = (Choice(*known[one.place], one.values, one.closeness) for one in readings)
-        return best([choice for choice in choices if not _takes_prose_for_a_name(choice)], snapshot)
+        whole = (choice for choice in choices if not runs_on(sentence, choice.wording, choice.values))
+        return best([choice for choice in whole if not _takes_prose_for_a_name(choice)], snapshot)
 
     texts = [node.own_text for node in snapshot.nodes if node.own_text] if snapshot else []
     found = best_of(by_gist(sentence, jobs, texts)) or best_of(by_alignment(sentence, jobs))

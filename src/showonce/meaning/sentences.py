@@ -18,6 +18,10 @@ _TOKEN = re.compile(r"\w+|[^\w\s]")
 _MOST_TOKENS = 16
 # A value without quotes ends before another clause begins.
 _ANOTHER_CLAUSE = re.compile(r'["“”]|\b(?:then|but|unless|except|instead)\b|^(?:to|from|by|for|with) ')
+# In "Reno with a garden" the name has ended. In "Stoke under Ham" it has not.
+_QUALIFIER = re.compile(
+    r" (?:with|without|having|under|over|above|below|near|only|if|not|that|which) [^A-Z]+$"
+)
 _NUMBER = re.compile(r"[-+−]?(?:[$€£¥]\s?)?\d[\d.,]*(?:\s?[%€])?")
 _POLITE = r"(?:(?:please|kindly|now|(?:can|could|would|will) you),?\s+)*"
 
@@ -82,6 +86,17 @@ def kind_of(text: str) -> Kind:
     if date_readings(text) or parse_time(text):
         return "date"
     return "number" if _NUMBER.fullmatch(text) else "text"
+
+
+def is_proper_name(text: str) -> bool:
+    return all(word[0].isupper() for word in text.split())
+
+
+def runs_on(sentence: str, instruction: Instruction, values: Mapping[str, str]) -> bool:
+    """Whether a name has swallowed a wish that the wording has no place for."""
+    quoted = {span.text for span in quoted_spans(sentence)}
+    names = (values.get(name, "") for name in instruction.proper)
+    return any(name not in quoted and _QUALIFIER.search(name) for name in names)
 
 
 def is_of_kind(text: str, kind: Kind) -> bool:
@@ -156,7 +171,9 @@ def read(sentence: str, instruction: Instruction) -> dict[str, Span] | None:
             return None
         if not is_of_kind(span.text, instruction.kinds.get(name, "text")):
             return None
-    return found
+    return (
+        None if runs_on(sentence, instruction, {name: span.text for name, span in found.items()}) else found
+    )
 
 
 def fixed_length(instruction: Instruction) -> int:

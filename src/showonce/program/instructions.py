@@ -22,6 +22,8 @@ class Instruction(Part):
     """Cells that follow from the wording itself."""
     kinds: dict[str, Kind] = Field(default_factory=dict)
     """What each parameter is, where that is not `text`."""
+    proper: list[str] = Field(default_factory=list)
+    """The parameters that were shown as proper names, which no further clause may trail."""
 
     @property
     def parameters(self) -> list[str]:

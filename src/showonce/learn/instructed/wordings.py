@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from itertools import combinations, count
 
 from showonce.learn.instructed.model import Demo
+from showonce.meaning.sentences import is_proper_name
 from showonce.program import steps as s
 from showonce.program.instructions import Instruction, Kind
 from showonce.program.template import Slot, slots
@@ -60,10 +61,15 @@ def wordings_of(way: Sequence[Demo]) -> list[Instruction]:
         name: "list" if "list" in seen else seen.pop() if len(seen) == 1 else "text"
         for name, seen in kinds.items()
     }
+    typed = [one for demo in way for one in demo.mentions() if one.kind == "text"]
+    proper = {one.name for one in typed} - {
+        one.name for one in typed if one.span.quoted or not is_proper_name(one.text)
+    }
     return [
         Instruction.model_validate(
             {
                 "says": says,
+                "proper": [slot.name for slot in slots(says) if slot.name in proper],
                 "kinds": {
                     slot.name: agreed[slot.name] for slot in slots(says) if agreed[slot.name] != "text"
                 },
