@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from showonce.cli.interrupts import NOT_ALL_DONE, leave_on_interrupt
-from showonce.cli.options import FILE
+from showonce.cli.options import FILE, timeout_option
 from showonce.cli.terminal import say
 
 
@@ -13,14 +13,7 @@ from showonce.cli.terminal import say
 @click.argument("question")
 @click.argument("programs", type=FILE, metavar="PROGRAM.yaml|FOLDER", nargs=-1, required=True)
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, with the address and the source record.")
-@click.option(
-    "--timeout",
-    "timeout_s",
-    metavar="SECONDS",
-    default=15.0,
-    show_default=True,
-    help="The longest wait for each step.",
-)
+@timeout_option
 def ask(question: str, programs: tuple[Path, ...], as_json: bool, timeout_s: float) -> None:
     """Answer a question, in your own words, with a program that was taught one like it.
 

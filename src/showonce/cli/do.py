@@ -7,7 +7,7 @@ import click
 
 from showonce.cli.agent import agent_options, report_agent
 from showonce.cli.interrupts import NOT_ALL_DONE, leave_on_interrupt
-from showonce.cli.options import FILE
+from showonce.cli.options import FILE, timeout_option
 from showonce.cli.summary import preview, summarise
 
 
@@ -15,14 +15,7 @@ from showonce.cli.summary import preview, summarise
 @click.argument("instruction")
 @click.argument("programs", type=FILE, metavar="[PROGRAM.yaml|FOLDER]", required=False)
 @click.option("--url", metavar="URL", help="Begin here, instead of where the program was taught.")
-@click.option(
-    "--timeout",
-    "timeout_s",
-    metavar="SECONDS",
-    default=15.0,
-    show_default=True,
-    help="The longest wait for each step.",
-)
+@timeout_option
 @click.option("--dry-run", is_flag=True, help="Do everything but the commit.")
 @click.option("--watch", is_flag=True, help="Show the browser.")
 @agent_options

@@ -10,6 +10,14 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 FILE = click.Path(path_type=Path, readable=False)
 program_argument = click.argument("program", type=FILE, metavar="PROGRAM.yaml")
+timeout_option = click.option(
+    "--timeout",
+    "timeout_s",
+    metavar="SECONDS",
+    default=15.0,
+    show_default=True,
+    help="The longest wait for each step.",
+)
 _DAY: dict[str, Any] = {
     "type": click.DateTime(["%Y-%m-%d"]),
     "metavar": "YYYY-MM-DD",

@@ -7,7 +7,15 @@ from typing import Any
 import click
 
 from showonce.cli.interrupts import NOT_ALL_DONE, leave_on_interrupt
-from showonce.cli.options import FILE, READING, Command, pairs, program_argument, sheet_options
+from showonce.cli.options import (
+    FILE,
+    READING,
+    Command,
+    pairs,
+    program_argument,
+    sheet_options,
+    timeout_option,
+)
 from showonce.cli.summary import preview, summarise
 
 _DATE_ORDERS = click.Choice(["day-first", "month-first"])
@@ -29,7 +37,7 @@ def _flag(*names: str, help: str) -> Callable[[Command], Command]:
 @_value("--set", "values", metavar="NAME=VALUE", multiple=True, callback=pairs, help="A cell for every row.")
 @_value("-o", "--output", "out", metavar="FILE", type=FILE, help="Results, as .csv, .xlsx, .json or .jsonl.")
 @_value("--workers", metavar="N", default=1, help="Work on this many rows at once.")
-@_value("--timeout", "timeout_s", metavar="SECONDS", default=15.0, help="The longest wait for each step.")
+@timeout_option
 @_value("--limit", metavar="N", type=int, help="Try at most N rows or, without rows, read N records.")
 @_value("--rate", metavar="N", type=float, help="Load or send at most this many pages a minute.")
 @_flag("--dry-run", help="Do everything but the commit.")
