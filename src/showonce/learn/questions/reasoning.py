@@ -36,7 +36,6 @@ class Decision:
 
     key: str
     about: About
-    move_id: int
     options: list[str]
     """In plain English, the likeliest first."""
     current: str
@@ -53,7 +52,7 @@ class Reasoning:
         key = f"{about} {move.id}"
         told = self.question.chosen.get(key) in options
         current = self.question.chosen[key] if told else options[0]
-        self.decisions[key] = Decision(key, about, move.id, list(options[:_MOST_OPTIONS]), current)
+        self.decisions[key] = Decision(key, about, list(options[:_MOST_OPTIONS]), current)
         return current, told
 
     def note(self, name: str, kind: Kind, values: Iterable[Called] = ()) -> None:
