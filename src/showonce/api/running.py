@@ -14,7 +14,7 @@ from showonce.documents.sheet import Sheet
 from showonce.engine.inputs import Inputs
 from showonce.errors import BadInput
 from showonce.meaning.matching import prepare
-from showonce.runner import batches, secrets
+from showonce.runner import secrets
 from showonce.runner.binding import Binding, no_rows
 from showonce.runner.results import Reporter, Result
 from showonce.runner.run import Run
@@ -97,20 +97,14 @@ async def run(
     binding = Binding(definition, sheet, values or {})
     binding.check()
     binding.settle(observer.ask, dates=dates, decimal=decimal)
-    columns, ledger_rows, used = binding.for_ledger()
 
     with program.folder.ledger() as ledger:
-        plan = batches.plan(
+        plan = binding.plan(
             ledger,
-            columns,
-            ledger_rows,
-            sheet.lines,
-            used=used,
             mode=batch,
             repeatable=rows is None or not sends_rows(definition),
             ask=observer.ask,
             dry_run=dry_run,
-            canonical=binding.canonical,
         )
         due = (
             (sheet.lines[at], Inputs(binding.cells(at), binding.dates, binding.decimals)) for at in plan.todo

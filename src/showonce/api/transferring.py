@@ -16,7 +16,6 @@ from showonce.engine.changes import CellInputs, PathInputs
 from showonce.errors import BadInput
 from showonce.program.states import Kind
 from showonce.program.steps import MoveFile
-from showonce.runner import batches
 from showonce.runner.results import Reporter, Result
 from showonce.runner.sessions import Sessions
 from showonce.runner.settings import Observer, Settings
@@ -96,18 +95,7 @@ def run_into(
         binding = TargetBinding(definition, sheet, values, target=target)
         binding.check()
         binding.settle(observer.ask, dates=conventions[0], decimal=conventions[1])
-        columns, ledger_rows, used = binding.for_ledger()
-        plan = batches.plan(
-            ledger,
-            columns,
-            ledger_rows,
-            sheet.lines,
-            used=used,
-            mode=settings.batch,
-            ask=observer.ask,
-            dry_run=settings.dry_run,
-            canonical=binding.canonical,
-        )
+        plan = binding.plan(ledger, mode=settings.batch, ask=observer.ask, dry_run=settings.dry_run)
         if any(isinstance(step, MoveFile) for step in definition.every_step()):
             # A file that is still here has not been moved, whatever became of an earlier one like it.
             skipped = {

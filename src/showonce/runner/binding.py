@@ -9,10 +9,12 @@ from rapidfuzz import process, utils
 
 from showonce.documents.sheet import Sheet
 from showonce.engine.stops import Failed
-from showonce.errors import Ask, BadInput
+from showonce.errors import Ask, BadInput, nobody
 from showonce.program.model import Program
+from showonce.runner import batches
 from showonce.runner.batching.own_ids import OWN_ID
 from showonce.runner.conventions import DATE_ORDER, DECIMAL_MARK
+from showonce.runner.ledger import Ledger
 from showonce.trace.secrecy import HIDDEN
 from showonce.values.conventions import DateOrder, DecimalMark
 from showonce.values.dates import parse_date
@@ -129,6 +131,30 @@ class Binding:
             [HIDDEN if at in self.secret_places and cell else cell for at, cell in enumerate(row)]
             if self.secret_places
             else row
+        )
+
+    def plan(
+        self,
+        ledger: Ledger,
+        *,
+        mode: batches.Mode,
+        repeatable: bool = False,
+        ask: Ask = nobody,
+        dry_run: bool,
+    ) -> batches.Plan:
+        """Find each row's entry in the ledger, and say which rows are left to try."""
+        columns, rows, used = self.for_ledger()
+        return batches.plan(
+            ledger,
+            columns,
+            rows,
+            self.sheet.lines,
+            used=used,
+            mode=mode,
+            repeatable=repeatable,
+            ask=ask,
+            dry_run=dry_run,
+            canonical=self.canonical,
         )
 
     def for_ledger(self) -> tuple[list[str], Sequence[Sequence[str]], list[str]]:

@@ -1,24 +1,8 @@
 """What the ledger already knows about a sheet's rows."""
 
 from showonce.errors import BadInput, nobody
-from showonce.runner.batches import Plan, plan
 from showonce.runner.binding import Binding
 from showonce.runner.ledger import Ledger
-
-
-def known_rows(ledger: Ledger, binding: Binding) -> Plan:
-    """Which entry each row has, if the sheet continues its batch. Changes nothing."""
-    columns, rows, used = binding.for_ledger()
-    return plan(
-        ledger,
-        columns,
-        rows,
-        binding.sheet.lines,
-        used=used,
-        mode="continue",
-        dry_run=True,
-        canonical=binding.canonical,
-    )
 
 
 def rows_so_far(ledger: Ledger, binding: Binding) -> tuple[list[int], list[int]]:
@@ -28,7 +12,7 @@ def rows_so_far(ledger: Ledger, binding: Binding) -> tuple[list[int], list[int]]
         binding.settle(nobody)
     except BadInput:
         return [], []
-    known = known_rows(ledger, binding)
+    known = binding.plan(ledger, mode="continue", dry_run=True)
     open_ = [index for index in known.todo if known.ids[index] >= 0]
     states = zip(open_, ledger.entries(known.ids[index] for index in open_), strict=True)
     stuck = sorted(

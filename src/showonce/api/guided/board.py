@@ -10,7 +10,6 @@ from showonce.documents.sheet import Sheet
 from showonce.engine.requests.reading import one_a_line
 from showonce.errors import BadInput, nobody
 from showonce.runner.binding import Binding
-from showonce.runner.history import known_rows
 from showonce.runner.ledger import Entry
 from showonce.runner.traits import has_one_commit, sends_rows
 
@@ -37,7 +36,7 @@ class Board:
         with suppress(BadInput):
             binding.settle(nobody)
         with self.program.folder.ledger() as ledger:
-            known = known_rows(ledger, binding)
+            known = binding.plan(ledger, mode="continue", dry_run=True)
             ids = {index: id for index, id in enumerate(known.ids) if id >= 0}
             for index, entry in zip(ids, ledger.entries(ids.values()), strict=True):
                 self.entries[index] = entry
