@@ -4,7 +4,6 @@ import asyncio
 import json
 import os
 import re
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
@@ -13,6 +12,7 @@ from urllib.parse import urlsplit
 from showonce.agent.bounds import site_of
 from showonce.agent.summary import DEFAULT_TOKENS, Clean
 from showonce.errors import BadInput, ShowonceError
+from showonce.extras import require
 
 if TYPE_CHECKING:
     from openai import AsyncOpenAI
@@ -86,12 +86,9 @@ class Usage:
 
 
 def _client(url: str | None, key: str | None, timeout_s: float) -> "AsyncOpenAI":
-    try:
-        from openai import AsyncOpenAI
-    except ImportError:
-        raise BadInput(
-            f'A model needs the extra "openai". Get it with:\n  {sys.executable} -m pip install openai'
-        ) from None
+    require("openai", "openai", purpose="A model")
+    from openai import AsyncOpenAI
+
     if url is None and not key:
         raise BadInput(
             "No model server is named. Give --model-url or set OPENAI_BASE_URL, as in "
