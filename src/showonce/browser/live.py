@@ -10,7 +10,7 @@ from playwright.async_api import Error
 
 from showonce.browser.tabs import Tabs
 from showonce.browser.window import Navigated, World
-from showonce.engine.surface import BrowserGone, Op, Point, Report, SurfaceError
+from showonce.engine.surface import BrowserGone, Contents, Op, Point, Report, SurfaceError
 from showonce.page.glance import Glance
 from showonce.page.snapshot import Snapshot
 
@@ -35,6 +35,9 @@ class LiveSurface(Tabs):
         for world, document in replies:
             world.document = document["id"]
         return Snapshot([document for _, document in replies])
+
+    async def contents(self) -> Contents:
+        return Contents(**(await self._call_top("contents"))[1])
 
     async def stamp(self) -> str:
         return " ".join(stamp for _, stamp in await self._call_all("stamp"))
@@ -95,6 +98,10 @@ class LiveSurface(Tabs):
         if world is None:
             return False
         try:
+            if aimed[0].pressable:
+                return bool(
+                    await window.call(world, "press", aimed[0].id, timeout_s=self._timeout_s, by_hand=True)
+                )
             with self._translated():
                 points = [await self._in_tab(one) for one in aimed]
                 events = [

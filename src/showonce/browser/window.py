@@ -243,8 +243,16 @@ class Window:
         await asyncio.gather(*self._attaching)
         return [world for frame, world in self.worlds.items() if frame != self.main_frame]
 
-    async def evaluate(self, world: World, expression: str, timeout_s: float) -> Message:
-        parameters = {"expression": expression, "uniqueContextId": world.context, "awaitPromise": True}
+    async def evaluate(
+        self, world: World, expression: str, timeout_s: float, *, by_hand: bool = False
+    ) -> Message:
+        """With `by_hand`, the browser takes what the expression does for a person's doing."""
+        parameters = {
+            "expression": expression,
+            "uniqueContextId": world.context,
+            "awaitPromise": True,
+            "userGesture": by_hand,
+        }
         try:
             async with asyncio.timeout(timeout_s):
                 reply = await world.session.send("Runtime.evaluate", parameters)
@@ -260,11 +268,13 @@ class Window:
         result: Message = reply["result"]
         return result
 
-    async def call(self, world: World, function: str, argument: object = None, *, timeout_s: float) -> Any:
+    async def call(
+        self, world: World, function: str, argument: object = None, *, timeout_s: float, by_hand: bool = False
+    ) -> Any:
         """Call one of our page scripts. One JSON string crosses Playwright much faster than an object."""
         written = "" if argument is None else json.dumps(argument)
         expression = f"(async () => JSON.stringify(await showonce.{function}({written}) ?? null))()"
-        return json.loads((await self.evaluate(world, expression, timeout_s))["value"])
+        return json.loads((await self.evaluate(world, expression, timeout_s, by_hand=by_hand))["value"])
 
     async def origin(self, world: World) -> Point:
         """Where a frame's top left corner lies in the tab, after bringing the frame into view."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from showonce.engine.actions import LONGEST_PAUSE_S, MOST_PAUSES
+from showonce.engine.emptied_form import EmptiedForm
 from showonce.engine.entries import Entry
 from showonce.engine.inputs import Inputs
 from showonce.engine.interpreter import Interpreter
@@ -84,6 +85,7 @@ class Job:
         """The page is as sign-in and `before` left it."""
         self._standing: list[Entry] = []
         self._before_is_in_page = False
+        self._emptied = EmptiedForm(self._program, self._surface)
 
     async def open(self, inputs: Inputs, journal: Journal) -> None:
         """Go to the start, sign in and do `before`. Whatever stops this stops the run."""
@@ -144,10 +146,14 @@ class Job:
     async def _go_home(self, inputs: Inputs, journal: Journal) -> None:
         form = self._interpreter.form
         form.held = []
-        if not (self._untouched or self._interpreter.chooser.stayed):
+        if self._untouched:
+            await self._emptied.loaded()
+        elif not self._interpreter.chooser.stayed:
             await self._surface.close_windows()
-            if not isinstance(self._program.steps[0], s.Go) and not self._home.startswith("about:"):
+            can_load = not isinstance(self._program.steps[0], s.Go) and not self._home.startswith("about:")
+            if can_load and not await self._emptied.serves(inputs, self._home):
                 await self._load(self._home)
+                await self._emptied.loaded()
             if self._before_is_in_page:
                 await self._before(inputs, journal)
         self._untouched = False
@@ -180,8 +186,16 @@ class Job:
             else:
                 await self._go_home(inputs, once)
             await self._interpreter.run(self._program.steps, inputs, journal, first=first)
+            self._emptied.saved(inputs)
         except SurfaceError as error:
             raise Failed(str(error)) from error
+        except Stop as stop:
+            stayed = self._emptied.in_use
+            self._emptied.stopped()
+            # A plain failure has sent nothing, and may come of what the last row left, such as its message.
+            if stayed and type(stop) is Failed:
+                raise StartOver(str(stop)) from stop
+            raise
 
     async def row(self, inputs: Inputs, journal: Journal, once: Journal) -> None:
         """Do one row, again if the site turned it away unkept. `once` keeps the books of `before`."""

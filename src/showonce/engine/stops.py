@@ -68,7 +68,7 @@ class Halted(Stop):
 
 
 class StartOver(Halted):
-    """A person has taken a step back, or answered for a page that is behind. The row begins again."""
+    """The row begins again on a new page, as when a person has taken a step back."""
 
 
 class Rehearsed(Stop):

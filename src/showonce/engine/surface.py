@@ -53,7 +53,18 @@ class Report:
     before: str | None = None
     was_checked: bool | None = None
     point: Point | None = None
+    pressable: bool = False
+    """The page has no script that could tell whether a pointer clicks the point."""
     detail: str = ""
+
+
+@dataclass(slots=True)
+class Contents:
+    """What the top document shows and holds."""
+
+    fields: list[tuple[bool, str, str]]
+    """For each: whether it is a hidden input, its name, and its whole state as text."""
+    lines: list[str]
 
 
 class Surface(Protocol):
@@ -97,6 +108,8 @@ class Surface(Protocol):
         """Wait until the page differs from when it was last looked at."""
 
     async def snapshot(self) -> Snapshot: ...
+
+    async def contents(self) -> Contents: ...
 
     async def stamp(self) -> str:
         """The same text for as long as the page does not change."""

@@ -58,6 +58,7 @@ ONE_TIME_CODE = _any(
     "one[ _-]?time", "t?otp", "2fa", "mfa", "two[ -](?:factor|step)",
     r"(?:verification|security|authenticat\w+|sms) code",
 )  # fmt: skip
+FORGERY_TOKEN = re.compile(r"[cx]srf|token|nonce", re.IGNORECASE)
 HUMAN_CHECK = re.compile(
     r"captcha|not a robot|(?:verify|confirm|prove) (?:that )?you(?: are|['’]re) (?:a )?human", re.IGNORECASE
 )

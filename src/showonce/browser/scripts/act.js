@@ -108,6 +108,20 @@ function guard(event) {
 for (const type of GESTURE) addEventListener(type, guard, true);
 addEventListener("keydown", () => (astray = false), true);
 
+// Where no script can be listening, nothing tells a pointer from `click()`, which is several exchanges cheaper.
+function isScriptless() {
+  if (window !== top || window.length || opener || document.scripts.length) return false;
+  return !document.evaluate('//@*[starts-with(name(),"on")]', document, null, XPathResult.BOOLEAN_TYPE).booleanValue;
+}
+
+// Any other button may open a menu by the style that it has under the pointer.
+const mayBePressed = (el) => (isBox(el) || (el.type === "submit" && Boolean(el.form))) && isScriptless();
+
+function press(el) {
+  el.focus({ preventScroll: true });
+  el.click();
+}
+
 function announce(el) {
   el.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
   el.dispatchEvent(new Event("change", { bubbles: true }));
@@ -153,14 +167,21 @@ const OPERATIONS = {
     return {};
   },
 
-  tick: (el, op) => (checkedOf(el) === (op.value === "yes") ? {} : OPERATIONS.aim(el, op)),
+  async tick(el, op) {
+    if (checkedOf(el) === (op.value === "yes")) return {};
+    const aimed = await OPERATIONS.aim(el, op);
+    if (!aimed.pressable) return aimed;
+    aims.pop();
+    press(el);
+    return {};
+  },
 
   async aim(el, op) {
     await stillness(el);
     const point = pointOn(el, { loose: op.loose, mayScroll: aims.length === 0 });
     if (!point) return aims.length ? { status: "later" } : { status: "covered", detail: cover(el) };
     aims.push(point);
-    return { point: [point.x, point.y] };
+    return { point: [point.x, point.y], pressable: mayBePressed(el) };
   },
 
   scroll(el, op) {
@@ -216,6 +237,14 @@ showonce.landed = async () => {
   aims = [];
   astray = false;
   return all;
+};
+
+showonce.press = async (id) => {
+  const [aim] = aims.splice(0);
+  const el = elementOf(id);
+  if (!el || !aim || !reaches(aim.el, elementAt(aim.x, aim.y))) return false;
+  press(el);
+  return true;
 };
 
 showonce.unguard = () => {
