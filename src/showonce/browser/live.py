@@ -127,6 +127,12 @@ class LiveSurface(Tabs):
                 raise
             return True
 
+    async def next_click_is_plain(self, href: str) -> bool | None:
+        try:
+            return bool(await self._call(await self._window.top(self._timeout_s), "nextClickIsPlain", href))
+        except SurfaceError:
+            return None
+
     async def _unguarded(self, aimed: Report) -> Point:
         point = await self._in_tab(aimed)
         await self._call_all("unguard")

@@ -146,11 +146,11 @@ class Tabs:
         except TimeoutError:
             raise Unreachable(f"The site did not answer within {self._timeout_s:g} s.") from None
 
-    async def go(self, url: str, *, fresh: bool = False) -> None:
+    async def go(self, url: str, *, fresh: bool = False, referrer: str = "") -> None:
         window = self._window
         old = window.worlds.get(window.main_frame)
         self._windows.traffic.page_left()
-        reply = await self._navigate("Page.navigate", {"url": url})
+        reply = await self._navigate("Page.navigate", {"url": url, "referrer": referrer})
         if reply.get("errorText") and not reply.get("isDownload"):
             raise Unreachable(f"{url} did not load ({reply['errorText']}).")
         if "loaderId" not in reply and fresh:

@@ -60,10 +60,10 @@ class Actions:
             asked = f'The page asked "{self._declined[0]}", which it did not while teaching, and got Cancel.'
             raise (Uncertain if any(request.writes for request in self._surface.requests) else Failed)(asked)
 
-    async def go(self, url: str, *, fresh: bool = False) -> None:
+    async def go(self, url: str, *, fresh: bool = False, referrer: str = "") -> None:
         await self._pace.turn()
         self._surface.forget()
-        await self._surface.go(url, fresh=fresh)
+        await self._surface.go(url, fresh=fresh, referrer=referrer)
         await self.arrive()
 
     async def go_to(self, template: str, inputs: Inputs) -> None:

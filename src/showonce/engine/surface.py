@@ -96,7 +96,7 @@ class Surface(Protocol):
     async def close_windows(self, *, newest_only: bool = False) -> None:
         """Close tabs other than the first, and turn to the one that opened them."""
 
-    async def go(self, url: str, *, fresh: bool = False) -> None:
+    async def go(self, url: str, *, fresh: bool = False, referrer: str = "") -> None:
         """`fresh` loads the page anew even where only the fragment differs."""
 
     async def back(self) -> None: ...
@@ -121,6 +121,9 @@ class Surface(Protocol):
 
     async def click(self, aimed: Sequence[Report]) -> bool:
         """Click the points that `operate` just gave. False if the page moved and a click was withheld."""
+
+    async def next_click_is_plain(self, href: str) -> bool | None:
+        """Whether the page leaves the next click, on this link, to the browser. None if it did not say."""
 
     async def hover(self, aimed: Report) -> None: ...
 
