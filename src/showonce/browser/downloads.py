@@ -14,7 +14,7 @@ _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)", re.IGNORECASE)
 _LONGEST_NAME_BYTES = 200
 
 
-def _reserve(folder: Path, name: str, ending: str) -> Path:
+def reserve(folder: Path, name: str, ending: str) -> Path:
     """A new empty file in the folder. A name from data cannot leave it, and no file is overwritten."""
     stem = (
         _UNSAFE.sub("_", name).encode()[:_LONGEST_NAME_BYTES].decode(errors="ignore").strip(" .")
@@ -39,7 +39,7 @@ async def keep_download(download: Download, folder: Path, name: str) -> Path:
     if failure := await download.failure():
         raise SurfaceError(f"The download failed: {failure}.")
     suggested = Path(download.suggested_filename)
-    path = _reserve(folder, name or suggested.stem, suggested.suffix)
+    path = reserve(folder, name or suggested.stem, suggested.suffix)
     await download.save_as(path)
     await download.delete()
     return path
@@ -54,6 +54,6 @@ async def keep_inline_pdf(page: Page, url: str, folder: Path, name: str) -> Path
         content = await (await page.context.request.get(url)).body()
     if not content.startswith(b"%PDF"):
         raise SurfaceError("The file opened in the browser, and could not be fetched a second time.")
-    path = _reserve(folder, name, ".pdf")
+    path = reserve(folder, name, ".pdf")
     path.write_bytes(content)
     return path

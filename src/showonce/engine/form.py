@@ -50,8 +50,11 @@ def _widget_of(entry: Entry, node: Node) -> str | None:
     return "slider" if taught is None and node.role == "slider" and node.tag != "input" else taught
 
 
+Files = Callable[[str], list[str] | Awaitable[list[str]]]
+
+
 class Form:
-    def __init__(self, finder: Finder, *, chooser: Worker, files: Callable[[str], list[str]]) -> None:
+    def __init__(self, finder: Finder, *, chooser: Worker, files: Files) -> None:
         """`files` gives the full paths that a cell names."""
         self.held: list[Entry] = []
         """What has been entered since the form began."""
@@ -139,7 +142,8 @@ class Form:
         entry.ticks = False
         before = entry.before
         if isinstance(entry.step, Upload):
-            paths = self._files(entry.value)
+            named = self._files(entry.value)
+            paths = named if isinstance(named, list) else await named
             if len(paths) > 1 and "multiple" not in node.attrs:
                 raise Failed(f"{query.words} takes one file, and the cell names {len(paths)}.")
             await self._surface.upload(node.id, paths)

@@ -1,6 +1,6 @@
 """Runs steps for one row."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +8,7 @@ from showonce.engine.actions import Actions, Send
 from showonce.engine.choosing import Chooser
 from showonce.engine.entries import Entry
 from showonce.engine.finder import Finder
-from showonce.engine.form import Form
+from showonce.engine.form import Files, Form
 from showonce.engine.gate import Gate, Upcoming
 from showonce.engine.inputs import Inputs
 from showonce.engine.journal import Journal
@@ -41,7 +41,7 @@ class Interpreter:
         *,
         timeout_s: float,
         pace: Pace,
-        files: Callable[[str], list[str]],
+        files: Files,
     ) -> None:
         self.program = program
         self.surface = surface
@@ -62,6 +62,8 @@ class Interpreter:
         """The last snapshot, for as long as no step has acted."""
         self.gate: Gate | None = None
         """Awaited before each step. With one, fields are filled one at a time."""
+        self.deliver: Callable[[str], Awaitable[str]] | None = None
+        """Takes a download to where the user finds it, and returns that path."""
         self._turn: Turn
         self.top: Sequence[s.Step] = ()
 
@@ -243,6 +245,7 @@ class Interpreter:
         self._opened_record |= from_row and step.section is not None
         if isinstance(step, s.Click) and step.download is not None:
             path = await self.lookups.download(inputs.render(step.download))
+            path = await self.deliver(path) if self.deliver else path
             turn.picked[DOWNLOAD] = f"{turn.picked[DOWNLOAD]}; {path}" if DOWNLOAD in turn.picked else path
 
     async def _work_chooser(self, finder: Finder, entry: Entry, opener: Node) -> None:
