@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from showonce.api.doing import do
     from showonce.api.learning import learn_from
     from showonce.api.programs import Program, load
+    from showonce.api.reporting import report
     from showonce.api.reviewing import answer, settle, unsettled
     from showonce.api.running import run
     from showonce.api.teaching import Demonstration, teach
@@ -33,6 +34,7 @@ __all__ = [
     "learn_from",
     "load",
     "read_rows",
+    "report",
     "run",
     "settle",
     "teach",
@@ -50,6 +52,7 @@ _HOMES = {
     "api.programs": ("Program", "load"),
     "runner.settings": ("Observer",),
     "api.reviewing": ("answer", "settle", "unsettled"),
+    "api.reporting": ("report",),
     "api.running": ("run",),
     "api.teaching": ("Demonstration", "teach"),
     "documents.reading": ("read_rows",),

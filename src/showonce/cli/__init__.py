@@ -8,9 +8,12 @@ from showonce.cli.do import do
 from showonce.cli.explain import explain
 from showonce.cli.learn import learn, undo
 from showonce.cli.login import login
+from showonce.cli.report import report
 from showonce.cli.review import review
 from showonce.cli.run import run
+from showonce.cli.setting_up import completion, schema
 from showonce.cli.teach import teach
+from showonce.cli.terminal import prepare_output, say
 from showonce.errors import ShowonceError
 
 BAD_INPUT = 2
@@ -21,6 +24,7 @@ class _Commands(click.Group):
         return list(self.commands)
 
     def invoke(self, ctx: click.Context) -> object:
+        prepare_output()
         try:
             return super().invoke(ctx)
         except ShowonceError as error:
@@ -32,13 +36,13 @@ class _Commands(click.Group):
             message = (
                 f"{error.filename or 'A file'} cannot be used: {error.strerror}. Mend that, and try again."
             )
-        click.echo(f"Error: {message}", err=True)
+        say(f"Error: {message}", err=True)
         raise SystemExit(BAD_INPUT)
 
 
 @click.group(
     cls=_Commands,
-    commands=[demo, teach, learn, run, undo, ask, do, review, explain, login],
+    commands=[demo, teach, learn, run, undo, ask, do, review, report, explain, login, schema, completion],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="showonce")

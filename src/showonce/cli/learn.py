@@ -3,7 +3,6 @@
 import os
 import stat
 from pathlib import Path
-from shlex import quote
 from typing import Any
 
 import click
@@ -11,7 +10,7 @@ import click
 from showonce.cli import terminal
 from showonce.cli.interrupts import NOT_ALL_DONE, leave_on_interrupt, on_interrupt
 from showonce.cli.options import FILE, program_argument
-from showonce.cli.terminal import count, say
+from showonce.cli.terminal import count, quoted, say
 from showonce.errors import BadInput
 
 _LOOK_AT_KEYS_S = 0.05
@@ -88,9 +87,9 @@ def learn(example: Path, out: Path, replace: bool, **options: Any) -> None:
     program = asyncio.run(learned())
     program.save(out)
     target = watch or options["after"]
-    rows = "FOLDER" if target.is_dir() and not example.is_dir() else quote(str(example))
+    rows = "FOLDER" if target.is_dir() and not example.is_dir() else quoted(example)
     say(f"{program.explain()}\n\nSaved. See what it would do with:")
-    say(f"  showonce run {quote(str(out))} --rows {rows} --into {quote(str(target))} --dry-run")
+    say(f"  showonce run {quoted(out)} --rows {rows} --into {quoted(target)} --dry-run")
 
 
 @click.command()

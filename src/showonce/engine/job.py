@@ -22,6 +22,7 @@ from showonce.engine.stops import (
     Throttled,
 )
 from showonce.engine.surface import SurfaceError, Unreachable
+from showonce.network import advice
 from showonce.program import steps as s
 from showonce.program.model import Program
 from showonce.program.template import slots
@@ -120,7 +121,7 @@ class Job:
         try:
             await self._interpreter.actions.go(url, fresh=True)
         except (Unreachable, Failed) as error:
-            raise _Down(f"{error} {_CHECK_THE_SITE}") from error
+            raise _Down(f"{error} {advice(str(error)) or _CHECK_THE_SITE}") from error
 
     async def _before(self, inputs: Inputs, journal: Journal) -> None:
         before, form = self._program.before, self._interpreter.form

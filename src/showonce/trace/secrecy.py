@@ -10,6 +10,12 @@ from typing import Any
 HIDDEN = "•••"
 # A secret shorter than this is also a part of ordinary words, so it counts only where it stands alone.
 _SHORTEST_ANYWHERE = 6
+_SECRET_HEADER = re.compile(r"pass(word|code|phrase)|secret(?!ar)|\bpin\b", re.IGNORECASE)
+
+
+def may_be_secret(column: str) -> bool:
+    """Until a cell is typed into a password field, only its header can tell."""
+    return _SECRET_HEADER.search(column) is not None
 
 
 def _any_spelling(character: str) -> str:
