@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from showonce.agent.models import Model
     from showonce.api.asking import Answer, ask
     from showonce.api.doing import do
+    from showonce.api.importing import import_recording
     from showonce.api.learning import learn_from
     from showonce.api.programs import Program, load
     from showonce.api.reporting import report
@@ -31,6 +32,7 @@ __all__ = [
     "answer",
     "ask",
     "do",
+    "import_recording",
     "learn_from",
     "load",
     "read_rows",
@@ -47,6 +49,7 @@ _HOMES = {
     "agent.models": ("Model",),
     "api.asking": ("Answer", "ask"),
     "api.doing": ("do",),
+    "api.importing": ("import_recording",),
     "api.learning": ("learn_from",),
     "api.transferring": ("undo",),
     "api.programs": ("Program", "load"),

@@ -31,7 +31,7 @@ class LiveSurface(Tabs):
     """Implements `engine.surface.Surface`."""
 
     async def snapshot(self) -> Snapshot:
-        replies = await self._call_all("look")
+        replies = await self._call_all("look", self.selectors)
         for world, document in replies:
             world.document = document["id"]
         return Snapshot([document for _, document in replies])

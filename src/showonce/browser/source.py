@@ -4,7 +4,16 @@ from functools import cache
 from importlib.resources import files
 
 OBSERVING = ("vendor/dom-accessibility-api.js", "dom.js", "names.js", "snapshot.js")
-ACTING = (*OBSERVING, "glance.js", "act.js", "contents.js", "stamp.js", "links.js", "spotlight.js")
+ACTING = (
+    *OBSERVING,
+    "glance.js",
+    "act.js",
+    "select.js",
+    "contents.js",
+    "stamp.js",
+    "links.js",
+    "spotlight.js",
+)
 RECORDING = (*OBSERVING, "glance.js", "record.js", "spotlight.js")
 
 

@@ -33,6 +33,7 @@ class Tabs:
         self.requests: list[Request] = []
         self.dialogs: list[str] = []
         self.marked = Glance()
+        self.selectors: list[str] = []
         self.answerer: Answerer = lambda kind, message: kind in ("alert", "beforeunload")
         self._timeout_s = timeout_s
         self._folder = downloads

@@ -6,8 +6,10 @@ from showonce.cli.ask import ask
 from showonce.cli.demo import demo
 from showonce.cli.do import do
 from showonce.cli.explain import explain
+from showonce.cli.importing import import_
 from showonce.cli.learn import learn, undo
 from showonce.cli.login import login
+from showonce.cli.mcp import mcp
 from showonce.cli.report import report
 from showonce.cli.review import review
 from showonce.cli.run import run
@@ -42,7 +44,23 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[demo, teach, learn, run, undo, ask, do, review, report, explain, login, schema, completion],
+    commands=[
+        demo,
+        teach,
+        learn,
+        run,
+        undo,
+        ask,
+        do,
+        review,
+        report,
+        explain,
+        login,
+        import_,
+        mcp,
+        schema,
+        completion,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="showonce")

@@ -9,8 +9,8 @@ from showonce.engine.form import Form
 from showonce.engine.inputs import Inputs
 from showonce.engine.journal import Journal
 from showonce.engine.messages import Message
-from showonce.engine.outcome import Judge, asks_for_a_human
-from showonce.engine.patience import Pace, asked_pause_s
+from showonce.engine.outcome import ACCEPTED, Judge, asks_for_a_human
+from showonce.engine.patience import CALM_S, Pace, asked_pause_s
 from showonce.engine.stops import Failed, HumanNeeded, Rejected, SignedOut, Throttled, Uncertain
 from showonce.engine.surface import Op, Report, SurfaceError
 from showonce.page.finding import Query
@@ -26,6 +26,11 @@ _NOT_FOUND = (404, 410)
 
 Send = Callable[[], Awaitable[bool]]
 """Sends what has been prepared. False if the page moved and nothing was sent."""
+
+
+async def _no_form() -> str:
+    """A form may come back as it was from a step that only leads on, so it proves nothing."""
+    return "none"
 
 
 class Actions:
@@ -130,7 +135,7 @@ class Actions:
 
         async def send() -> bool:
             if isinstance(step, Press):
-                await surface.press(step.press)
+                await surface.press(*["Tab"] * step.tabs, step.press)
             elif isinstance(step, Drag):
                 onto = Query("drag", inputs.render(step.to), None, query.target.parts.get("to", NO_TARGET))
                 await finder.node(onto, from_row=bool(slots(step.to)))
@@ -158,6 +163,15 @@ class Actions:
         await self.arrive(attempt)
         self._check_dialogs()
 
+    async def _has_written(self) -> bool:
+        patience = self._finder.patience()
+        await self._surface.settle()
+        while not any(request.writes for request in self._surface.requests):
+            if patience.quiet_for(CALM_S):
+                return False
+            await patience.wait()
+        return True
+
     async def commit(
         self,
         prepare: Callable[[], Awaitable[Send]],
@@ -165,6 +179,8 @@ class Actions:
         inputs: Inputs,
         journal: Journal,
         resume: Callable[[], Mapping[str, Any]],
+        *,
+        may_save: bool = False,
     ) -> None:
         await self._pace.turn()
         patience = self._finder.patience()
@@ -175,7 +191,14 @@ class Actions:
             try:
                 if await send():
                     self._check_dialogs()
-                    await self._judge.verdict(expect, inputs, self._form.state)
+                    if not may_save:
+                        await self._judge.verdict(expect, inputs, self._form.state)
+                    elif await self._has_written():
+                        await self._judge.verdict(expect or ACCEPTED, inputs, _no_form)
+                    else:
+                        self._finder.before_click = self._surface.marked
+                        await self.arrive()
+                        return journal.refused()
                     break
             except (Failed, SignedOut, Throttled) as stop:
                 if type(stop) is Failed and any(request.writes for request in self._surface.requests):

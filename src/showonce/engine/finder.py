@@ -24,6 +24,7 @@ from showonce.page.pager import find_pager
 from showonce.page.records import Record, find_field
 from showonce.page.sections import titles
 from showonce.page.seeking import are_interchangeable
+from showonce.page.selecting import selectors_of, stand_in
 from showonce.page.snapshot import Node, Snapshot
 from showonce.page.widgets import blank_spots
 from showonce.program.model import Program
@@ -56,6 +57,7 @@ def part_query(part: Target) -> Query:
 class Finder:
     def __init__(self, program: Program, surface: Surface, timeout_s: float) -> None:
         self.surface = surface
+        surface.selectors = selectors_of(program.targets.values())
         self.timeout_s = timeout_s
         self.notes: list[str] = []
         """What was healed in this row."""
@@ -223,6 +225,12 @@ class Finder:
 
     def _heal(self, snapshot: Snapshot, query: Query, *, strict: bool) -> Node | None:
         target = query.target
+        others = self._program.targets.values()
+        if spare := stand_in(snapshot, query.verb, query.words, target, others, strict=strict):
+            note = f'Healed: "{query.words}" was found by a spare selector, as "{spare[0].words[:60]}".'
+            self._healed[id(target), query.words] = query._replace(target=spare[1]), note
+            self._current(query)
+            return spare[0]
         if target.fingerprint is None or target.widget in ("radios", "boxes"):
             return None
         winner = heal(

@@ -44,7 +44,7 @@ def _widget_of(entry: Entry, node: Node) -> str | None:
     if node.tag == "select":
         return "select"
     if isinstance(entry.step, Choose) and taught in (None, "select"):
-        return "radios" if node.role == "radio" else "list"
+        return "radios" if node.role in ("radio", "checkbox") else "list"
     if taught is None and node.editor:
         return "editor"
     return "slider" if taught is None and node.role == "slider" and node.tag != "input" else taught
@@ -83,7 +83,10 @@ class Form:
             return None
         if target.widget == "select":
             return None if target.several or target.by == "value" else Op("select", at, entry.value)
-        if target.widget or not target.tag:
+        # What an imported step works is known once it has been found.
+        if target.widget or not (
+            target.tag or (target.selectors and at.css.startswith(("input", "textarea")))
+        ):
             return None
         if isinstance(step, Check):
             return Op("tick", at, entry.value)

@@ -126,6 +126,8 @@ class Interpreter:
                 return await Several(self, step, steps[index + 1 :], turn).run()
             case s.Aimed():
                 after = steps[index + 1] if index + 1 < len(steps) else None
+                if isinstance(after, s.Expect) and isinstance(after.expect, s.Sign) and after.expect.watched:
+                    after = None
                 following = index + (2 if isinstance(after, s.Expect) else 1)
                 await self._act(
                     step, after.expect if isinstance(after, s.Expect) else None, turn, steps, following
@@ -237,10 +239,10 @@ class Interpreter:
 
         if step.commits:
             await self.requests.before_commit(step)
-            await self.actions.commit(prepare, expect, inputs, turn.journal, resume)
+            await self.actions.commit(prepare, expect, inputs, turn.journal, resume, may_save=target.may_save)
         else:
             await self.actions.do(prepare, loads=target.loads)
-        if step.commits or target.ends_form or not target.tag:
+        if step.commits or target.ends_form or not (target.tag or target.stays):
             self.form.held = [entry for entry in self.form.held if entry.query.target.window < target.window]
         self._opened_record |= from_row and step.section is not None
         if isinstance(step, s.Click) and step.download is not None:

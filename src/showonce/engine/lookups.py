@@ -52,6 +52,11 @@ class Lookups:
             if isinstance(step.expect, str):
                 if Message(step.expect, inputs).among([*now.lines, *self._surface.dialogs]):
                     return
+            elif watched := step.expect.watched:
+                query, _ = self._query("click", watched, None, watched, inputs)
+                self._surface.use_window(query.target.window)
+                if bool(self._finder.matches(await self._finder.look(), query)) == bool(step.expect.shows):
+                    return
             elif Message(step.expect.address or "*", inputs).is_whole(address_of(now.url)):
                 return
             if not await patience.wait():

@@ -37,6 +37,9 @@ _TIMED_OUT = 408
 # More new lines than this are another page, not a message on this one.
 _FEW_LINES = 3
 
+ACCEPTED = Sign(form="accepted")
+"""The sign of a commit whose success nobody has seen."""
+
 FormState = Callable[[], Awaitable[str]]
 """Whether the filled fields are `kept`, `emptied` or `gone`; `none` if there were none."""
 
@@ -114,6 +117,22 @@ class _Aftermath:
             wording.is_praise(line) for line in self.news if line in prominent or len(self.news) <= _FEW_LINES
         )
 
+    def looks_accepted(self, form: str, *, as_recorded: bool) -> bool:
+        """Without a taught sign: the page says so, or has taken the form and says nothing against it."""
+        moved_on = len(self.news) > _FEW_LINES and (self.redirected or form == "none")
+        elsewhere = self.redirected and endpoint(self.now.url) != endpoint(self.before.url)
+        if self.announces_trouble or (self.said and not elsewhere):
+            return False
+        if self.praised:
+            return True
+        if not as_recorded or (self.troubled and not moved_on):
+            return False
+        if form in ("gone", "none") or not self.reloaded:
+            return form != "kept"
+        # The form has come back. Anything new beside it, other than the row itself, may be a refusal.
+        remarks = any(word not in self.cells for word in re.findall(r"[^\W\d_]+", " ".join(self.news)))
+        return not remarks and (self.redirected or form == "emptied")
+
     @property
     def saying(self) -> str:
         text = self.said or quoted(self.news[:_FEW_LINES])
@@ -133,6 +152,7 @@ class Judge:
         surface = self._surface
         before, cells = surface.marked, " ".join(inputs.values.values())
         standing = Counter(before.lines)
+        is_taught = isinstance(expect, str) or (expect is not None and expect.form != "accepted")
         patience = Patience(surface, self._timeout_s)
         await surface.settle()
 
@@ -161,9 +181,7 @@ class Judge:
             standing &= Counter(after.now.lines)
             if calm:
                 self._raise_for_replies(after, final=patience.over)
-                await self._raise_for_page(
-                    after, form, still=patience.quiet_for(STILL_S) and expect is not None
-                )
+                await self._raise_for_page(after, form, still=patience.quiet_for(STILL_S) and is_taught)
             if not await patience.wait():
                 missing = (
                     f"{english.expectation(expect)} did not follow"
@@ -239,6 +257,9 @@ class Judge:
             after.now.asks_password > after.before.asks_password
         ):
             return False
+        if sign and sign.form == "accepted":
+            as_recorded = Message(sign.address or "*", inputs).is_whole(address_of(after.now.url))
+            return (calm or after.reloaded) and after.looks_accepted(await form(), as_recorded=as_recorded)
         if sign and sign.address:
             arrived = after.now.url != after.before.url and Message(sign.address, inputs).is_whole(
                 address_of(after.now.url)

@@ -77,6 +77,8 @@ class Surface(Protocol):
     marked: Glance
     """What the page said at the last `operate` with `mark`."""
     answerer: Answerer
+    selectors: list[str]
+    """Each snapshot says what these match."""
 
     @property
     def url(self) -> str: ...

@@ -21,6 +21,9 @@ _IDENTITY = (
     "widget",
     "pattern",
     "sought",
+    "selectors",
+    "spare",
+    "may_save",
 )
 
 

@@ -81,7 +81,7 @@ def _spare_keys(program: Program, lessons: Sequence[Lesson]) -> list[str]:
     return list(dict.fromkeys(key for key, cell in filled if as_array(cell) is None))
 
 
-def _columns(program: Program, lessons: Sequence[Lesson], table: Table, base: Program | None) -> Columns:
+def columns_of(program: Program, lessons: Sequence[Lesson], table: Table, base: Program | None) -> Columns:
     needed = set(program.needed_columns())
     known = base.columns if base else Columns()
     spare = [
@@ -115,6 +115,8 @@ def referenced(steps: Sequence[s.Step], book: Book) -> Iterator[str]:
             yield from referenced(book.targets[step.key].steps, book) if step.key in book.targets else ()
         elif isinstance(step, s.RequestStep):
             yield step.key
+        elif isinstance(step, s.Expect) and isinstance(step.expect, s.Sign) and step.expect.watched:
+            yield step.expect.watched
         elif isinstance(step, s.Verify) and step.field:
             yield step.field
 
@@ -179,5 +181,5 @@ def learn(
     }
     program = Program.model_validate({**content, **steps})
     return Learned(
-        program.model_copy(update={"columns": _columns(program, known, table, base)}), steps, lessons, book
+        program.model_copy(update={"columns": columns_of(program, known, table, base)}), steps, lessons, book
     )

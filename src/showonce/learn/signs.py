@@ -128,7 +128,7 @@ def _message(move: Move, template_of: Templater) -> str | None:
     return next(filter(wording.is_praise, sentences), sentences[0])
 
 
-def _address(url: str, filled: Sequence[Move], template_of: Templater) -> str:
+def address_pattern(url: str, filled: Sequence[Move], template_of: Templater) -> str:
     """An id, a cell or a name made from one may be anything, and so may the query."""
     parts = urlsplit(url)
 
@@ -164,7 +164,7 @@ def sign_of_success(move: Move, filled: Sequence[Move], template_of: Templater) 
     answered_here = any(r.writes and r.loads_page and r.url == after.url for r in move.requests)
     in_top = move.element.document.frame is None and after.documents[0].frame is None
     if in_top and not answered_here and endpoint(after.url) != endpoint(move.snapshot.url):
-        return Sign(address=_address(after.url, filled, template_of))
+        return Sign(address=address_pattern(after.url, filled, template_of))
     typed = [one for one in filled if one.verb == "fill"]
     return _form_sign(typed, after) if typed else None
 

@@ -27,7 +27,7 @@ from showonce.trace.actions import MARKS, Action
 from showonce.trace.trace import Trace
 
 
-def _entered_row(moves: Sequence[Move], table: Table, offered: int, requests: str) -> int:
+def entered_row(moves: Sequence[Move], table: Table, offered: int, requests: str) -> int:
     """The teacher may have entered another row than the one that was offered."""
     typed = {move.value.lower() for move in moves if move.verb in ("fill", "choose") and move.value}
     together = "\n".join(typed)
@@ -83,7 +83,7 @@ class Learner:
         ]
         moves = [move for move in moves if move not in dismissals]
         if row_index is not None:
-            row_index = _entered_row(moves, table, row_index, trace.corrections.requests.column)
+            row_index = entered_row(moves, table, row_index, trace.corrections.requests.column)
             cells = table.row(row_index)
         has_rows = bool(cells)
         requests = RequestWork(trace, explainer, self.book, actions, cells, self.background, self.basket)

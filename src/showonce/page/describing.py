@@ -30,6 +30,10 @@ class Description(NamedTuple):
     target: Target
 
 
+def is_generated(name: str) -> bool:
+    return _GENERATED.search(name) is not None
+
+
 def stable_classes(node: Node) -> list[str]:
     return [name for name in node.classes if not _STATE_CLASS.search(name.lower())][:2]
 

@@ -7,6 +7,7 @@ from showonce.page.labels import find_labelled, is_like
 from showonce.page.sections import caption, takes_text, titles
 from showonce.page.seeking import answering, fits_pattern, is_built_like, is_shown
 from showonce.page.seeking import record_of as record_of
+from showonce.page.selecting import selected
 from showonce.page.snapshot import Node, Snapshot
 from showonce.program.targets import Target
 from showonce.values.text import fold
@@ -163,6 +164,8 @@ def has_attributes(node: Node, target: Target) -> bool:
 def find(snapshot: Snapshot, query: Query, *, hidden: bool = False) -> list[Node]:
     """Every element that fits. The caller acts only if there is exactly one."""
     target = query.target
+    if target.selectors:
+        return selected(snapshot, query.verb, target, hidden=hidden)
     if target.sought:
         found = answering(snapshot, query.words, query.section, target)
         found = [node for node in found if is_shown(node) != hidden]

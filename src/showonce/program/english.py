@@ -100,7 +100,7 @@ def _aimed(step: s.Aimed) -> str:
         case s.Entering():
             text = f"Fill {name} with {_entered(step)}"
         case s.Press():
-            text = f"Press {step.press} in {name}"
+            text = f"Press {'Tab, ' * step.tabs}{step.press} in {name}"
         case s.Drag():
             text = f"Drag {name} to {words(step.to)}"
         case s.Click() if step.download is not None:
@@ -129,7 +129,13 @@ def condition(test: s.Condition) -> str:
 def expectation(expect: str | s.Sign) -> str:
     if isinstance(expect, str):
         return f'the message "{expect}"'
-    return f"the address {expect.address}" if expect.address else f"the form to be {expect.form}"
+    if expect.watched:
+        return f"{words(expect.watched)} to be {'there' if expect.shows else 'gone'}"
+    signs = (
+        expect.form and f"the form to be {expect.form}",
+        expect.address and f"the address {expect.address}",
+    )
+    return ", and ".join(filter(None, signs))
 
 
 def sentence(step: s.Step) -> str:

@@ -121,8 +121,10 @@ class Click(Aimed):
 
 class Press(Aimed):
     verb = "press"
-    press: Literal["Enter", "Escape"]
+    press: Literal["Enter", "Escape", "Space"]
     at: Template
+    tabs: int = Field(default=0, ge=0, le=100)
+    """How often Tab is pressed first."""
 
     @property
     def words(self) -> str:
@@ -180,7 +182,14 @@ class Sign(Part):
     """A sign of success other than a message."""
 
     address: Template | None = None
-    form: Literal["emptied", "gone"] | None = None
+    form: Literal["emptied", "gone", "accepted"] | None = None
+    shows: str | None = None
+    """A target to wait for; `hides` is one that is to go. Neither is the sign of a commit."""
+    hides: str | None = None
+
+    @property
+    def watched(self) -> str | None:
+        return self.shows or self.hides
 
 
 class Expect(Base):

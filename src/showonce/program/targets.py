@@ -46,6 +46,11 @@ class Target(Part):
     framed: bool = False
     shadow: bool = False
 
+    selectors: list[str] = Field(default_factory=list)
+    """Of an imported step, in Puppeteer's syntax. With these, its words are only for people."""
+    spare: list[str] = Field(default_factory=list)
+    """Less telling selectors, which choose among several matches, and stand in where there is none."""
+
     pattern: str | None = None
     """Its words, with `*` for what changes. It stands in for the step's words."""
     also: list[Target] = Field(default_factory=list)
@@ -97,6 +102,10 @@ class Target(Part):
     """Using it made the page fetch something."""
     ends_form: bool = False
     """The fields filled before it were gone or emptied after it."""
+    stays: bool = False
+    """It is known to leave the form as it is, though its `tag` is not known."""
+    may_save: bool = False
+    """Nobody saw what it sends. The ledger guards it, but it counts as a commit only if it writes."""
     fingerprint: Fingerprint | None = None
 
 

@@ -132,10 +132,10 @@ showonce.glance = async (options) => {
   return glance(options);
 };
 
-showonce.look = async () => {
+showonce.look = async (selectors) => {
   await loaded();
   looked();
-  return snapshot();
+  return selectors?.length ? { ...snapshot(), selected: selected(selectors) } : snapshot();
 };
 
 showonce.flush = async () => {
