@@ -1,5 +1,5 @@
 #!/bin/sh
-# Install what only the tests need: a screen for headed browsers, npm for the widget pages, and LibreOffice.
+# Install what only the tests need: a screen for headed browsers, npm for the widget pages, LibreOffice and PostgreSQL.
 set -eu
 . "$(dirname "$0")/system.sh"
 
@@ -13,4 +13,9 @@ fi
 
 if ! have soffice; then
     apt_install libreoffice-calc || fail "The tests need LibreOffice Calc, as soffice. Install it with your package manager."
+fi
+
+# Debian keeps the server's programs off the PATH. The tests start a server of their own.
+if ! have pg_ctl && ! ls /usr/lib/postgresql/*/bin/pg_ctl >/dev/null 2>&1; then
+    apt_install postgresql || fail "The tests need PostgreSQL, with pg_ctl on the PATH. Install it with your package manager."
 fi

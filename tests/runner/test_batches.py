@@ -4,12 +4,15 @@ from datetime import datetime
 import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
-from sqlalchemy import text
+from sqlalchemy import delete, select
 
 from showonce.errors import BadInput, Unanswered
+from showonce.runner import batches
 from showonce.runner.batches import plan, record_taught
-from showonce.runner.batching import lookalikes
+from showonce.runner.batching import lookalikes, resuming
 from showonce.runner.ledger import Ledger
+from showonce.runner.store.sharing import Request
+from showonce.runner.store.tables import header, metadata
 
 COLUMNS = ["Name", "Email", "Date", "Amount"]
 ANN = ["Ann Lee", "ann@example.com", "04/03/2024", "1,200.50"]
@@ -75,15 +78,26 @@ class Job:
 
 
 @pytest.fixture
-def job():
-    with Ledger.open(None) as ledger:
-        yield Job(ledger)
+def job(shared_by_all):
+    return Job(emptied(shared_by_all))
+
+
+@pytest.fixture(scope="module", params=["sqlite", "postgresql"])
+def shared_by_all(request):
+    """Making a ledger in PostgreSQL takes longer than most of these tests."""
+    url = request.getfixturevalue("url") if request.param == "postgresql" else None
+    with Ledger.open(None, Request(url)) as ledger:
+        yield ledger
+
+
+def emptied(ledger):
+    for table in set(metadata.sorted_tables) - {header}:
+        ledger.database.execute(delete(table))
+    return ledger
 
 
 def dump(ledger):
-    tables = ["ledger", "batches", "layouts", "entries"]
-
-    return {table: ledger.database.execute(text(f"SELECT * FROM {table}")) for table in tables}
+    return {table.name: ledger.database.execute(select(table)) for table in metadata.sorted_tables}
 
 
 class TestKnowingARow:
@@ -460,6 +474,24 @@ class TestRepeatableJobs:
         assert (ledger.claim(ledger.item(row, "done", {})) is None) == (ending == "failed")
 
 
+class TestResuming:
+    @pytest.mark.parametrize("options", [{}, {"repeatable": True}, {"dry_run": True}])
+    def test_the_last_sheet_goes_on_without_a_look_at_the_history(self, job, monkeypatch, options):
+        rows, kind = [DAN, ANN, BOB, CAT], {"repeatable": options.get("repeatable", False)}
+        job.run([ANN, BOB], limit=0, **kind)
+        job.run(rows, limit=3, fail=[ANN], doubt=[BOB], **kind)
+        monkeypatch.delattr(batches, "load")
+        planned = job.plan(rows, **options)
+        assert (planned.ids, planned.todo, planned.continued) == (job.last.ids, [1, 3], True)
+
+    def test_a_row_that_another_run_has_sent_meanwhile_is_noticed(self, job):
+        job.run([ANN, EVE, FAY, DAN], limit=1)
+        theirs = job.last.ids[3]
+        assert job.plan([BOB, CAT, DAN]).todo == [0, 1, 2]
+        job.ledger.finish(job.ledger.claim(theirs), "done")
+        assert job.asks([BOB, CAT, DAN])
+
+
 def test_a_dry_run_changes_nothing(job):
     job.run([ANN, BOB])
     before, (ann, _) = dump(job.ledger), job.last.ids
@@ -484,24 +516,41 @@ RUNS = st.fixed_dictionaries(
 
 @QUICK
 @given(st.lists(RUNS, max_size=6))
-def test_without_a_new_batch_no_row_is_sent_more_often_than_a_sheet_holds_it(runs):
-    with Ledger.open(None) as ledger:
-        job, site, most = Job(ledger), Counter(), Counter()
-        for run in runs:
-            site.update(map(tuple, job.run(**run, answer="continue")))
-            most |= Counter(map(tuple, run["rows"]))
-            assert site <= most
+def test_without_a_new_batch_no_row_is_sent_more_often_than_a_sheet_holds_it(shared_by_all, runs):
+    ledger = emptied(shared_by_all)
+    job, site, most = Job(ledger), Counter(), Counter()
+    for run in runs:
+        site.update(map(tuple, job.run(**run, answer="continue")))
+        most |= Counter(map(tuple, run["rows"]))
+        assert site <= most
 
 
 @QUICK
 @given(st.lists(st.tuples(RUNS, st.sampled_from(["continue", "again"])), min_size=1, max_size=6))
-def test_whatever_came_before_a_sheet_once_planned_asks_nothing_and_gains_no_work(runs):
+def test_whatever_came_before_a_sheet_once_planned_asks_nothing_and_gains_no_work(shared_by_all, runs):
+    ledger = emptied(shared_by_all)
+    job = Job(ledger)
+    for run, answer in runs:
+        job.run(**run, answer=answer)
+        assert len(set(job.last.ids)) == len(run["rows"])
+        second = job.plan(run["rows"])
+        assert {second.ids[row] for row in second.todo} <= {job.last.ids[row] for row in job.last.todo}
+    job.run(run["rows"])
+    assert set(job.states()) <= {"done", "parked"}
+
+
+@QUICK
+@given(
+    st.lists(st.tuples(RUNS, st.sampled_from(["continue", "again"]), st.booleans()), min_size=1, max_size=4)
+)
+def test_going_on_with_the_last_plan_leaves_the_same_rows_as_planning_anew(runs):
     with Ledger.open(None) as ledger:
         job = Job(ledger)
-        for run, answer in runs:
-            job.run(**run, answer=answer)
-            assert len(set(job.last.ids)) == len(run["rows"])
-            second = job.plan(run["rows"])
-            assert {second.ids[row] for row in second.todo} <= {job.last.ids[row] for row in job.last.todo}
-        job.run(run["rows"])
-        assert set(job.states()) <= {"done", "parked"}
+        for run, answer, repeatable in runs:
+            job.run(**run, answer=answer, repeatable=repeatable)
+            recalled = job.plan(run["rows"], repeatable=repeatable, dry_run=True)
+            resuming.forget(ledger.database)
+            anew = job.plan(run["rows"], repeatable=repeatable, dry_run=True)
+            assert sorted(run["rows"][at] for at in recalled.todo) == sorted(
+                run["rows"][at] for at in anew.todo
+            )

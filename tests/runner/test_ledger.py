@@ -1,8 +1,11 @@
+import pickle
+import random
 import sqlite3
 import stat
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 from datetime import UTC
 
 import pytest
@@ -20,29 +23,9 @@ from sqlalchemy import event, text
 from showonce.runner.batches import plan
 from showonce.runner.ledger import Ledger, LedgerError, LostRow
 from showonce.runner.store import database
+from tests.support.ledgers import ended, in_commit, register, states
 
-
-def register(ledger, count=3):
-    rows = [[f"Person {n}", "note"] for n in range(count)]
-    return plan(ledger, ["Name", "Memo"], rows, range(2, count + 2), used=["Name"]).ids
-
-
-def ended(ledger, id, state, **outcome):
-    entry = ledger.claim(id)
-    ledger.finish(entry, state, **outcome)
-    return entry
-
-
-def in_commit(ledger, id):
-    entry = ledger.claim(id)
-    ledger.committing(entry)
-    return entry
-
-
-@pytest.fixture
-def ledger(tmp_path):
-    with Ledger.open(tmp_path / "job") as ledger:
-        yield ledger
+only_sqlite = pytest.mark.parametrize("wish", ["sqlite"], indirect=True)
 
 
 @pytest.fixture
@@ -51,10 +34,10 @@ def ids(ledger):
 
 
 class TestOneRow:
-    def test_a_finished_row_keeps_its_outcome(self, ledger, ids):
+    def test_a_finished_row_keeps_its_outcome(self, folder, ledger, ids):
         entry = in_commit(ledger, ids[1])
         ledger.finish(entry, "done", note="Saved \ud83d", values={"Number": [7]}, screenshot="3.png")
-        with Ledger.open(ledger.folder) as later:
+        with Ledger.open(folder) as later:
             assert later.entry(ids[1]) == entry
         assert (entry.state, entry.attempt, entry.commits, entry.line) == ("done", 1, 1, 3)
         assert entry.cells == {"Name": "Person 1", "Memo": "note"}
@@ -104,7 +87,23 @@ class TestOneRow:
     def test_entries_come_in_the_order_asked_for(self, ledger):
         ids = register(ledger, 2000)[::-1]
         assert [entry.id for entry in ledger.entries(iter(ids))] == ids
+        done = ended(ledger, ids[7], "done", note="Fine")
+        assert states(ledger, ids[::7])[:3] == ["pending", "done", "pending"]
+        assert list(ledger.entries([ids[7]], cells=False)) == [replace(done, cells={})]
 
+    def test_any_text_is_kept_exactly(self, ledger):
+        odd = "a\0b \\x00 \\ \\N\t'; -- %s :name é 😀 \r\n"
+        [id] = plan(ledger, [odd], [[f"{odd}\ud83d"]], [2], used=[odd]).ids
+        entry = ended(ledger, id, "failed", note=odd, values={odd: odd}, screenshot=odd)
+        ledger.settle(entry, "skip", corrections={odd: odd})
+        entry = ledger.entry(id)
+        assert (entry.cells, entry.note) == ({odd: f"{odd}\ud83d"}, f"Skipped in review. {odd}".strip())
+        assert (entry.values, entry.corrections, entry.screenshot) == ({odd: odd}, {odd: odd}, odd)
+        keys = [odd, *(random.Random(0).randbytes(5000).hex() + end for end in "ab")]
+        items = [ledger.item(entry, key, {odd: odd}) for key in keys * 2]
+        assert items[:3] == items[3:] == sorted(set(items))
+
+    @only_sqlite
     def test_only_the_intent_to_commit_waits_for_the_disk(self, ledger, ids):
         statements = []
         ledger.database._connection.connection.set_trace_callback(statements.append)
@@ -130,46 +129,54 @@ class TestOneRow:
         ledger.finish(entry, "pending")
         assert ledger.entry(ids[0]).state == "pending"
 
-    def test_threads_can_share_a_ledger(self):
-        with Ledger.open(None) as ledger, ThreadPoolExecutor(4) as pool:
+    def test_threads_can_share_a_ledger(self, wish):
+        with Ledger.open(None, wish) as ledger, ThreadPoolExecutor(4) as pool:
             ids = register(ledger, 50)
             assert sorted(entry.id for entry in pool.map(ledger.claim, ids * 2) if entry) == ids
 
 
 class TestTwoRuns:
-    def test_a_living_runs_rows_are_left_alone(self, ledger, ids):
+    def test_a_living_runs_rows_are_left_alone(self, folder, ledger, ids):
         ledger.claim(ids[0])
         in_commit(ledger, ids[1])
-        with Ledger.open(ledger.folder) as other:
+        with Ledger.open(folder) as other:
             assert [other.claim(id) for id in ids[:2]] == [None, None]
             assert other.unsettled() == []
             with pytest.raises(LostRow):
                 other.committing(other.entry(ids[0]))
         assert [entry.state for entry in ledger.entries(ids)] == ["running", "committing", "pending"]
 
-    def test_a_row_that_just_failed_in_another_run_is_not_tried_again(self, ledger, ids):
-        with Ledger.open(ledger.folder) as other:
+    def test_a_row_that_just_failed_in_another_run_is_not_tried_again(self, folder, ledger, ids):
+        with Ledger.open(folder) as other:
             ended(ledger, ids[0], "failed")
             ended(ledger, ids[1], "pending")
             assert other.claim(ids[0]) is None
             assert other.claim(ids[1])
-        with Ledger.open(ledger.folder) as later:
+        with Ledger.open(folder) as later:
             assert later.claim(ids[0])
 
-    def test_closing_releases_the_rows_still_held(self, ledger, ids):
-        with Ledger.open(ledger.folder) as other:
+    def test_a_run_that_joins_late_does_not_retry_what_the_others_failed(self, ledger, ids):
+        ended(ledger, ids[0], "failed")
+        with Ledger.join(pickle.loads(pickle.dumps(ledger.address))) as joined:
+            assert joined.claim(ids[0]) is None
+            in_commit(joined, ids[1])
+            in_commit(ledger, ids[2])
+        assert states(ledger, ids) == ["failed", "uncertain", "committing"]
+
+    def test_closing_releases_the_rows_still_held(self, folder, ledger, ids):
+        with Ledger.open(folder) as other:
             other.claim(ids[0])
             in_commit(other, ids[1])
         assert [entry.state for entry in ledger.entries(ids)] == ["pending", "uncertain", "pending"]
 
-    def test_a_question_does_not_keep_other_runs_waiting(self, ledger, ids):
+    def test_a_question_does_not_keep_other_runs_waiting(self, folder, ledger, ids):
         for id in ids:
             ended(ledger, id, "done")
         sheet = ["Name"], [["Person 0"], ["Zoe"]], [2, 3]
         theirs = []
 
         def ask(question):
-            with Ledger.open(ledger.folder) as other:
+            with Ledger.open(folder) as other:
                 theirs.extend(plan(other, *sheet, used=["Name"], mode="again").ids)
             return "again"
 
@@ -178,8 +185,8 @@ class TestTwoRuns:
 
 class TestReview:
     def test_it_lists_what_needs_a_person(self, ledger):
-        states = ["done", "failed", "pending", "parked", "uncertain"]
-        for id, state in zip(register(ledger, 5), states, strict=True):
+        endings = ["done", "failed", "pending", "parked", "uncertain"]
+        for id, state in zip(register(ledger, 5), endings, strict=True):
             ended(ledger, id, state)
         assert [entry.state for entry in ledger.unsettled()] == ["failed", "parked", "uncertain"]
 
@@ -230,8 +237,8 @@ class TestPageItems:
 
 
 class TestSaving:
-    def test_everything_arrives_and_held_rows_are_released(self, tmp_path):
-        with Ledger.open(None) as memory:
+    def test_everything_arrives_and_held_rows_are_released(self, tmp_path, wish):
+        with Ledger.open(None, wish) as memory:
             ids = register(memory)
             row = ended(memory, ids[0], "done", values={"Number": "7"})
             ended(memory, memory.item(row, "key", {"a": "b"}), "failed")
@@ -244,29 +251,33 @@ class TestSaving:
             assert rows[0].values == {"Number": "7"}
             assert saved.entry(saved.item(rows[0], "key", {})).state == "failed"
 
-    def test_saving_again_only_moves_rows_forward(self, ledger):
+    def test_saving_again_only_moves_rows_forward(self, folder, ledger):
         with Ledger.open(None) as memory:
             ours = register(memory)
             ended(memory, ours[0], "uncertain")
-            memory.copy_to(ledger.folder)
+            memory.copy_to(folder)
+            Ledger.open(folder).close()
             theirs = register(ledger)
             ledger.settle(ledger.unsettled()[0], "done")
             ended(ledger, theirs[1], "done")
             ended(memory, ours[2], "done")
-            memory.copy_to(ledger.folder)
+            memory.copy_to(folder)
+        Ledger.open(folder).close()
         assert register(ledger) == theirs
         assert [entry.state for entry in ledger.entries(theirs)] == ["done"] * 3
         assert ledger.unsettled() == []
 
-    def test_saving_in_place_does_nothing(self, ledger, ids):
-        ledger.copy_to(ledger.folder)
-        assert register(ledger) == ids
+    def test_saving_in_place_does_nothing(self, folder, ledger, ids):
+        ledger.copy_to(folder)
+        with Ledger.open(folder) as later:
+            assert register(later) == ids
 
 
 class TestStorage:
+    @only_sqlite
     @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no permission bits")
-    def test_only_the_owner_can_read_the_files(self, ledger, ids):
-        paths = [ledger.folder, *ledger.folder.rglob("*")]
+    def test_only_the_owner_can_read_the_files(self, folder, ledger, ids):
+        paths = [folder, *folder.rglob("*")]
         assert "ledger.sqlite-wal" in {path.name for path in paths}
         assert {stat.S_IMODE(path.stat().st_mode) for path in paths} == {0o600, 0o700}
 
@@ -286,13 +297,15 @@ class TestStorage:
         with pytest.raises(LedgerError, match="cannot be opened"):
             Ledger.open(tmp_path / "job")
 
-    def test_a_locked_ledger_is_reported(self, ledger, monkeypatch):
+    @only_sqlite
+    def test_a_locked_ledger_is_reported(self, folder, ledger, monkeypatch):
         monkeypatch.setattr(database, "LOCK_WAIT_S", 0)
-        with closing(sqlite3.connect(ledger.folder / "ledger.sqlite")) as other:
+        with closing(sqlite3.connect(folder / "ledger.sqlite")) as other:
             other.execute("BEGIN IMMEDIATE")
             with pytest.raises(LedgerError, match="locked by another program"):
-                Ledger.open(ledger.folder)
+                Ledger.open(folder)
 
+    @only_sqlite
     def test_a_sheet_that_does_not_fit_on_the_disk_is_not_half_registered(self, ledger, ids):
         ledger.database.execute(text("PRAGMA max_page_count = 40"))
         with pytest.raises(LedgerError, match=r"disk is full.*Free some space"):
@@ -301,13 +314,13 @@ class TestStorage:
         assert register(ledger) == ids
 
 
-def test_no_order_of_runs_and_crashes_sends_a_row_twice(tmp_path_factory):
+def test_no_order_of_runs_and_crashes_sends_a_row_twice(new_folder, wish):
     run, row = st.integers(0, 1), st.integers(0, 2)
 
     class TwoRuns(RuleBasedStateMachine):
         def __init__(self):
             super().__init__()
-            self.folder = tmp_path_factory.mktemp("ledger")
+            self.folder = new_folder()
             self.runs = [Ledger.open(self.folder) for _ in range(2)]
             self.ids = register(self.runs[0])
             self.claims = []
@@ -340,6 +353,10 @@ def test_no_order_of_runs_and_crashes_sends_a_row_twice(tmp_path_factory):
             self.runs[run] = Ledger.open(self.folder)
 
         @rule(run=run)
+        def be_taken_for_dead(self, run):
+            self.runs[1 - run]._release([self.runs[run].liveness.run])
+
+        @rule(run=run)
         def review(self, run):
             for entry in self.runs[run].unsettled():
                 self.runs[run].settle(entry, "done" if entry.id in self.site else "again")
@@ -354,4 +371,6 @@ def test_no_order_of_runs_and_crashes_sends_a_row_twice(tmp_path_factory):
             for ledger in self.runs:
                 ledger.close()
 
-    run_state_machine_as_test(TwoRuns, settings=settings(max_examples=15, stateful_step_count=30))
+    run_state_machine_as_test(
+        TwoRuns, settings=settings(max_examples=4 if wish.url else 15, stateful_step_count=30)
+    )

@@ -11,7 +11,9 @@ from showonce.runner.ledger import Ledger
 
 FORMAT_1 = """
 CREATE TABLE ledger (
-    format INTEGER NOT NULL, uid TEXT NOT NULL, clock INTEGER NOT NULL, last_id INTEGER NOT NULL);
+    format INTEGER NOT NULL, uid TEXT NOT NULL, clock INTEGER NOT NULL, last_id INTEGER NOT NULL,
+    moved_to TEXT);
+CREATE TABLE plans (sheet TEXT NOT NULL, tick INTEGER NOT NULL, ids TEXT NOT NULL);
 CREATE TABLE batches (
     id INTEGER NOT NULL, repeatable BOOLEAN NOT NULL, checked INTEGER NOT NULL, run TEXT,
     redone BOOLEAN DEFAULT 0 NOT NULL, PRIMARY KEY (id));
@@ -24,7 +26,8 @@ CREATE TABLE entries (
     note TEXT DEFAULT '' NOT NULL, picked TEXT, screenshot TEXT, corrections TEXT, origin TEXT,
     updated DOUBLE NOT NULL, PRIMARY KEY (id));
 CREATE UNIQUE INDEX items ON entries (parent, item) WHERE parent IS NOT NULL;
-INSERT INTO ledger VALUES (1, '5f0c', 2, 7);
+CREATE INDEX in_flight ON entries (run) WHERE state IN ('running', 'committing');
+INSERT INTO ledger VALUES (1, '5f0c', 2, 7, NULL);
 INSERT INTO batches VALUES (1, 0, 2, 'a1', 0);
 INSERT INTO layouts VALUES (2, '["Name", "Born"]', '["Name", "Born"]');
 INSERT INTO entries VALUES
@@ -50,11 +53,11 @@ def schema(folder):
         return {"".join(sql.split()) for (sql,) in connection.execute("SELECT sql FROM sqlite_master")}
 
 
-def test_a_ledger_of_format_1_carries_on(tmp_path):
+def test_a_ledger_of_format_1_carries_on(tmp_path, wish):
     with connect(tmp_path) as connection:
         connection.executescript(FORMAT_1)
     rows = [["Eve", ""], ["Dan", ""], ["Cat", ""], ["Bob", ""], ["Ann", "1990-03-04"]]
-    with Ledger.open(tmp_path) as ledger:
+    with Ledger.open(tmp_path, wish) as ledger:
         planned = plan(ledger, ["Name", "Born"], rows, range(2, 7), used=["Name", "Born"])
         assert (planned.ids[1:], planned.todo, planned.continued) == ([6, 5, 4, 3], [0, 2], True)
         assert [entry.state for entry in ledger.unsettled()] == ["uncertain", "failed", "parked"]

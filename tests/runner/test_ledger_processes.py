@@ -7,6 +7,7 @@ from textwrap import dedent
 
 import pytest
 
+from showonce.runner import liveness
 from showonce.runner.batches import plan
 from showonce.runner.ledger import Ledger
 
@@ -34,7 +35,8 @@ def register(ledger):
 
 
 @pytest.fixture
-def start(tmp_path):
+def start(tmp_path, wish):
+    Ledger.open(tmp_path, wish).close()
     with ExitStack() as stack:
 
         def start(code):
@@ -56,7 +58,7 @@ def step(children):
 
 
 @pytest.mark.parametrize("noticed_by", ["open", "recover", "claim"])
-def test_a_killed_runs_rows_are_recovered_at_once(start, tmp_path, noticed_by):
+def test_a_killed_runs_rows_are_recovered_at_once(start, tmp_path, noticed_by, monkeypatch):
     child = start("""
         ledger = Ledger.open(folder)
         running, committing, partly, done = map(ledger.claim, register(ledger)[:4])
@@ -72,6 +74,9 @@ def test_a_killed_runs_rows_are_recovered_at_once(start, tmp_path, noticed_by):
         assert [entry.state for entry in ledger.entries(ids)] == ["running", "committing", "running", "done"]
         child.kill()
         child.wait()
+        monkeypatch.setattr(liveness, "GRACE_S", 0.2)
+        if noticed_by != "open" and ledger.is_shared:
+            ledger.liveness.alive(wait=True)
         if noticed_by == "open":
             Ledger.open(tmp_path).close()
         elif noticed_by == "recover":
@@ -82,7 +87,7 @@ def test_a_killed_runs_rows_are_recovered_at_once(start, tmp_path, noticed_by):
         assert [entry.state for entry in found] == ["pending", "uncertain", "pending", "done"]
         assert (found[2].commits, found[2].resume) == (1, {"step": 3})
         assert ledger.unsettled() == found[1:3]
-    assert list((tmp_path / "runs").iterdir()) == []
+    assert list(tmp_path.glob("runs/*")) == []
 
 
 @pytest.mark.parametrize("options", ["", "mode='again'", "repeatable=True"])
@@ -109,9 +114,10 @@ def test_two_runs_of_one_sheet_share_a_batch_and_never_a_row(start, options):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on file size")
-@pytest.mark.parametrize("pages", [9, 10, 11])
+@pytest.mark.parametrize("wish", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("pages", [12, 14, 16])
 def test_a_full_disk_stops_the_run_and_loses_no_sent_row(start, tmp_path, pages):
-    # Each write takes a page, so the three limits fail a claim, an intent to commit and a finish.
+    # Each write takes two pages, so the three limits fail a claim, an intent to commit and a finish.
     child = start(f"""
         import resource
         with Ledger.open(folder) as ledger:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from showonce.documents.atomic import write_atomically
 from showonce.errors import BadInput
@@ -35,6 +36,10 @@ class Program:
 
     def __repr__(self) -> str:
         return f"<Program {self.path or '(unsaved)'}>"
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """What a notebook shows."""
+        printer.text(f"{self!r}\n{self.explain()}")
 
     @property
     def path(self) -> Path | None:

@@ -1,6 +1,7 @@
 """`review`: settle the rows that a run could not."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import urlsplit
@@ -9,14 +10,23 @@ from showonce.api.programs import Program, as_program
 from showonce.errors import BadInput
 from showonce.program.requests import Answer, wording
 from showonce.program.steps import Go
-from showonce.runner.ledger import Entry
+from showonce.runner.ledger import Entry, Ledger
 from showonce.runner.traits import has_one_commit, steps_done_by
 
 
-def unsettled(program: Program | str | Path) -> list[Entry]:
-    """The parked, uncertain, failed and partly sent rows, each with its cells, reason and screenshot."""
-    with as_program(program).folder.ledger() as ledger:
-        return ledger.unsettled()
+def _opened(program: Program, url: str | None) -> AbstractContextManager[Ledger]:
+    if url is not None and program.definition.into:
+        raise BadInput("A job on files works on one machine, and keeps its ledger there. Leave out --ledger.")
+    return program.folder.ledger(url)
+
+
+def unsettled(program: Program | str | Path, *, ledger: str | None = None) -> list[Entry]:
+    """The parked, uncertain, failed and partly sent rows, each with its cells, reason and screenshot.
+
+    `ledger` is the address of a PostgreSQL database, as for `run`.
+    """
+    with _opened(as_program(program), ledger) as opened:
+        return opened.unsettled()
 
 
 def may_have_more_to_send(program: Program, entry: Entry) -> bool:
@@ -72,6 +82,7 @@ def answer(
     memo: bool = False,
     leave_out: bool = False,
     keep: bool = False,
+    ledger: str | None = None,
 ) -> None:
     """Say what one of a parked row's `doubts` means. Once all are answered, the next run sends the row.
 
@@ -95,12 +106,12 @@ def answer(
         given = Answer(choose=list(filter(None, names)), say=say, memo=memo, leave_out=leave_out)
     except ValueError:
         raise BadInput("Answer with exactly one of choose=, say=, memo=True and leave_out=True.") from None
-    with program.folder.ledger() as ledger:
-        ledger.answer(entry, {said: given}, values={**entry.values, "doubts": left})
+    with _opened(program, ledger) as opened:
+        opened.answer(entry, {said: given}, values={**entry.values, "doubts": left})
     if keep:
         program.keep(program.definition.requests.keeping(request, given))
     if not left:
-        settle(program, entry, "again")
+        settle(program, entry, "again", ledger=ledger)
 
 
 def settle(
@@ -112,6 +123,7 @@ def settle(
     from_start: bool = False,
     commit_finished: bool = False,
     address: str | None = None,
+    ledger: str | None = None,
 ) -> None:
     """Mark a row done, skip it, or let the next run send it, with corrected cells if any are given.
 
@@ -132,8 +144,8 @@ def settle(
             f"{', '.join(secret)} is a secret, which the ledger does not keep. Correct it in the sheet."
         )
     resume = _resume(program, entry, address, finished=commit_finished) if action == "again" else None
-    with program.folder.ledger() as ledger:
-        ledger.settle(
+    with _opened(program, ledger) as opened:
+        opened.settle(
             entry,
             action,
             corrections=corrections,

@@ -148,7 +148,8 @@ def _settle(program: "Program", entry: "Entry", just_kept: dict[str, "Answer"]) 
 
 @click.command()
 @program_argument
-def review(program: Path) -> None:
+@click.option("--ledger", metavar="URL", help="The PostgreSQL database with the ledger, as for run.")
+def review(program: Path, ledger: str | None) -> None:
     """Settle the rows that are parked, uncertain or failed.
 
     Each is shown with its reason and screenshot. Without answers on standard input, they are only listed.
@@ -156,7 +157,7 @@ def review(program: Path) -> None:
     import showonce
     from showonce.cli.terminal import someone_is_there
 
-    entries = showonce.unsettled(showonce.load(program))
+    entries = showonce.unsettled(showonce.load(program), ledger=ledger)
     if not entries:
         say("Nothing to review.")
         return

@@ -12,6 +12,7 @@ from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile, ZipFile
 
 from showonce.documents import limits
+from showonce.documents.bulk import in_bulk
 from showonce.documents.events import Span, is_calendar, read_events
 from showonce.documents.folders import read_files
 from showonce.documents.grid import Grid, Wanted
@@ -37,6 +38,7 @@ _DAMAGE = (
 )
 
 
+@in_bulk()
 def read_rows(
     source: str | Path | Iterable[Mapping[str, object]],
     *,

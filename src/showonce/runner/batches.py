@@ -8,9 +8,10 @@ from typing import Literal
 
 from sqlalchemy import update
 
+from showonce.documents.bulk import in_bulk
 from showonce.errors import Ask, BadInput, Question, nobody
-from showonce.runner.batching import repeating
-from showonce.runner.batching.history import Batch, load, stored
+from showonce.runner.batching import repeating, resuming
+from showonce.runner.batching.history import Batch, Known, load, stored
 from showonce.runner.batching.matching import Match, Matcher
 from showonce.runner.batching.own_ids import by_own_id, for_same_target, has_own_ids
 from showonce.runner.batching.registering import known_rows, quote, register
@@ -24,8 +25,6 @@ Mode = Literal["auto", "again", "continue"]
 
 # How many rows of each kind a question shows.
 EXAMPLES = 3
-
-_SETTLED = frozenset(["done", "uncertain", "skipped"])
 
 
 @dataclass
@@ -53,25 +52,31 @@ def record_taught(
     the next `plan` does.
     """
     sheet, database = Sheet(columns, rows, lines, used, canonical), ledger.database
-    with database.durably(), database.transaction():
-        history = [batch for batch in for_same_target(load(database, sheet), sheet) if not batch.repeatable]
-        if has_own_ids(sheet):
-            match, checked = by_own_id(sheet, history), True
-        else:
-            matcher = Matcher(database, sheet, history)
-            match, checked = (
-                _afresh(sheet) if matcher.doubts else matcher.without_doubts(),
-                not matcher.doubts,
-            )
-        ids = register(database, sheet, match, run=ledger.liveness.run, checked=checked)
-        for index, state in shown.items():
-            change = update(entries).where(entries.c.id == ids[index], entries.c.state != "done")
-            if state in ("done", "uncertain"):
-                change = change.values(sent_at=NOW, held=False, listed=True, screenshot=None)
-                change = change.values(note="Entered while teaching.")
+
+    def write() -> None:
+        with in_bulk(), database.durably(), database.transaction():
+            history = [
+                batch for batch in for_same_target(load(database, sheet), sheet) if not batch.repeatable
+            ]
+            if has_own_ids(sheet):
+                match, checked = by_own_id(sheet, history), True
             else:
-                change = change.where(entries.c.state == "pending")
-            database.execute(change.values(state=state, updated=time.time()))
+                matcher = Matcher(database, sheet, history)
+                match, checked = (
+                    _afresh(sheet) if matcher.doubts else matcher.without_doubts(),
+                    not matcher.doubts,
+                )
+            ids = register(database, sheet, match, run=ledger.liveness.run, checked=checked)
+            for index, state in shown.items():
+                change = update(entries).where(entries.c.id == ids[index], entries.c.state != "done")
+                if state in ("done", "uncertain"):
+                    change = change.values(sent_at=NOW, held=False, listed=True, screenshot=None)
+                    change = change.values(note="Entered while teaching.")
+                else:
+                    change = change.where(entries.c.state == "pending")
+                database.execute(change.values(state=state, updated=time.time()))
+
+    database.persistently(write)
 
 
 def plan(
@@ -93,57 +98,90 @@ def plan(
     nor is clearly new, `mode` decides, or else `ask`; the answer "stop" raises BadInput. A `repeatable`
     job resumes if it was cut off, and otherwise starts afresh.
     """
-    sheet, database = Sheet(columns, rows, lines, used, canonical), ledger.database
+    sheet = Sheet(columns, rows, lines, used, canonical)
     if not rows:
         return Plan([], [], continued=False)
     if not dry_run:
         ledger.recover()
-    answers: dict[tuple[int, ...], str] = {}
-    while True:
-        # Reading and writing in one transaction puts two runs of one sheet into the same batch.
-        with nullcontext() if dry_run else database.durably(), database.transaction(write=not dry_run):
-            others = set() if dry_run else ledger.liveness.alive() - {ledger.liveness.run}
-            history = for_same_target(load(database, sheet), sheet)
-            if mode == "again":
-                match: Match | None = _again(
-                    sheet, [b for b in history if b.repeatable == repeatable], others
-                )
-            elif repeatable:
-                match = repeating.resume_or_restart(sheet, history)
-            elif has_own_ids(sheet):
-                match = by_own_id(sheet, history)
-            else:
-                matcher = Matcher(database, sheet, [batch for batch in history if not batch.repeatable])
-                doubts = tuple(batch.id for batch in matcher.doubts)
-                match = _decide(sheet, matcher, "continue" if mode == "continue" else answers.get(doubts))
-            if match is None:
-                question = _question(database, sheet, matcher)
-            elif dry_run:
-                return _plan(match, [entry.id if entry else -1 for entry in known_rows(match)])
-            else:
-                ids = register(database, sheet, match, run=ledger.liveness.run, repeatable=repeatable)
-                if repeatable:
-                    if mode == "again":
-                        repeating.retire(database, [batch for batch in history if batch not in match.batches])
-                    else:
-                        repeating.carry_items(database, history, ids)
-                    repeating.prune(
-                        database, [batch for batch in history if batch not in match.batches], others
-                    )
-                return _plan(match, ids)
+    planner = _Planner(ledger, sheet, mode, repeatable=repeatable, dry_run=dry_run)
+    # After a lost reply, a second try finds the batch that the first has registered.
+    while isinstance(result := ledger.database.persistently(planner.attempt), Question):
         # Other runs must not wait for a person. The ledger may change meanwhile, so it is read again.
-        answers[doubts] = ask(question)
-        if answers[doubts] == "stop" or answers[doubts] not in question.choices:
-            raise BadInput(f"Stopped, and nothing was sent. {question.unattended}")
+        answer = planner.answers[planner.doubts] = ask(result)
+        if answer == "stop" or answer not in result.choices:
+            raise BadInput(f"Stopped, and nothing was sent. {result.unattended}")
+    return result
+
+
+class _Planner:
+    def __init__(self, ledger: Ledger, sheet: Sheet, mode: Mode, *, repeatable: bool, dry_run: bool) -> None:
+        self._liveness, self._database, self._sheet = ledger.liveness, ledger.database, sheet
+        self._mode, self._repeatable, self._dry_run = mode, repeatable, dry_run
+        self._digest = resuming.digest(sheet, repeatable=repeatable)
+        self.doubts: tuple[int, ...] = ()
+        """The batches that the latest question was about."""
+        self.answers: dict[tuple[int, ...], str] = {}
+
+    def attempt(self) -> Plan | Question:
+        database, writes = self._database, not self._dry_run
+        # Reading and writing in one transaction puts two runs of one sheet into the same batch.
+        with in_bulk(), database.durably() if writes else nullcontext(), database.transaction(write=writes):
+            run = self._liveness.run if writes else None
+            if self._mode != "again" and (
+                known := resuming.recall(database, self._digest, repeatable=self._repeatable, run=run)
+            ):
+                return Plan(*known, continued=True)
+            others = self._liveness.alive() - {run} if writes else set()
+            history = for_same_target(load(database, self._sheet), self._sheet)
+            try:
+                match = self._match(history, others)
+                if isinstance(match, Question):
+                    return match
+                if self._dry_run:
+                    return _plan(match, [entry.id if entry else -1 for entry in known_rows(match)])
+                return _plan(match, self._register(match, history, others))
+            finally:
+                for batch in history:
+                    batch.let_go()
+
+    def _match(self, history: Sequence[Batch], others: Collection[str]) -> Match | Question:
+        sheet, mode = self._sheet, self._mode
+        if mode == "again":
+            return _again(sheet, [batch for batch in history if batch.repeatable == self._repeatable], others)
+        if self._repeatable:
+            return repeating.resume_or_restart(sheet, history)
+        if has_own_ids(sheet):
+            return by_own_id(sheet, history)
+        matcher = Matcher(self._database, sheet, [batch for batch in history if not batch.repeatable])
+        self.doubts = tuple(batch.id for batch in matcher.doubts)
+        match = _decide(sheet, matcher, "continue" if mode == "continue" else self.answers.get(self.doubts))
+        return match or _question(self._database, sheet, matcher)
+
+    def _register(self, match: Match, history: Sequence[Batch], others: Collection[str]) -> list[int]:
+        database = self._database
+        ids = register(database, self._sheet, match, run=self._liveness.run, repeatable=self._repeatable)
+        if self._repeatable:
+            old = [batch for batch in history if batch not in match.batches]
+            if self._mode == "again":
+                repeating.retire(database, old)
+            else:
+                repeating.carry_items(database, history, ids)
+            repeating.prune(database, old, others)
+        resuming.remember(database, self._digest, ids)
+        return ids
 
 
 def _plan(match: Match, ids: Sequence[int]) -> Plan:
     todo = [
         row
         for row, entry in enumerate(match.rows)
-        if (row not in match.corrected if entry is None else entry.state not in _SETTLED and not entry.held)
+        if (row not in match.corrected if entry is None else _is_open(entry))
     ]
     return Plan(ids, todo, continued=bool(match.batches))
+
+
+def _is_open(entry: Known) -> bool:
+    return entry.state not in resuming.SETTLED and not entry.held
 
 
 def _afresh(sheet: Sheet, history: Sequence[Batch] = ()) -> Match:

@@ -1,12 +1,14 @@
 """Fitting a sheet to a program: its columns, and how its dates and numbers are to be read."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import itemgetter
 from pathlib import Path
 
 from rapidfuzz import process, utils
 
+from showonce.documents.bulk import in_bulk
 from showonce.documents.sheet import Sheet
 from showonce.engine.stops import Failed
 from showonce.errors import Ask, BadInput, nobody
@@ -25,6 +27,14 @@ from showonce.values.numbers import parse_number
 def no_rows() -> Sheet:
     """What a job without rows runs on."""
     return Sheet([], [()], [1])
+
+
+def corrected(cells: Mapping[str, str], corrections: Mapping[str, str] | None) -> dict[str, str]:
+    """A row's cells, with those that were corrected in review in their place."""
+    if not corrections:
+        return dict(cells)
+    given = Sheet(list(corrections), [], [])
+    return {**cells, **{name: corrections[key] for name in cells if (key := given.column_named(name))}}
 
 
 @dataclass
@@ -84,17 +94,17 @@ class Binding:
 
     def cells(self, index: int, corrections: Mapping[str, str] | None = None) -> dict[str, str]:
         row = self.sheet.rows[index]
-        cells = {name: row[at] for name, at in self._places.items()} | self._given
-        corrected = Sheet(list(corrections or ()), [], [])
-        return cells | {
-            name: corrections[key] for name in cells if corrections and (key := corrected.column_named(name))
-        }
+        return corrected({name: row[at] for name, at in self._places.items()} | self._given, corrections)
+
+    def places(self, names: Iterable[str]) -> tuple[int, ...]:
+        """Where those of the program's columns stand that are read from the sheet."""
+        return tuple(self._places[name] for name in names if self._header(name))
 
     def _column(self, name: str) -> Iterator[str]:
         if name in self._given:
             yield self._given[name]
         elif name in self._places:
-            yield from (row[self._places[name]] for row in self.sheet.rows)
+            yield from map(itemgetter(self._places[name]), self.sheet.rows)
         for array in (array for array in self._places if name.startswith(f"{array}.")):
             yield from (
                 element.get(name, "") for cell in self._column(array) for element in elements_of(array, cell)
@@ -167,7 +177,8 @@ class Binding:
         }
         rows: Sequence[Sequence[str]] = self.sheet.rows
         if extra or self.secret_places:
-            rows = [(*self.shown_row(index), *extra.values()) for index in range(len(rows))]
+            with in_bulk():
+                rows = [(*self.shown_row(index), *extra.values()) for index in range(len(rows))]
         if own := self.sheet.own_id:
             return [*(OWN_ID if name == own else name for name in self.sheet.columns), *extra], rows, [OWN_ID]
         used = [name for name in self.program.needed_columns() if name not in secret]

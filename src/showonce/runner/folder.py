@@ -5,14 +5,15 @@ import json
 import shutil
 import tempfile
 import weakref
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
 
 from showonce.documents.atomic import write_atomically
 from showonce.errors import BadInput
 from showonce.runner.ledger import Ledger
+from showonce.runner.store.sharing import Request
 
 
 class Folder:
@@ -58,12 +59,27 @@ class Folder:
         return Ledger.open(None)
 
     @contextmanager
-    def ledger(self) -> Iterator[Ledger]:
-        if self.program is None:
-            yield self._memory
-        else:
-            with Ledger.open(self.path) as ledger:
-                yield ledger
+    def ledger(self, url: str | None = None, *, dry_run: bool = False) -> Iterator[Ledger]:
+        """With `url`, the ledger moves into that PostgreSQL database, and is found there from then on."""
+        request = Request(url, self.program, for_good=not dry_run, renumber=self._renumber)
+        ledger = Ledger.open(self.path, request) if self.program else self._memory.moved(request)
+        with ledger or nullcontext(self._memory) as opened:
+            yield opened
+
+    def _renumber(self, new_id: Callable[[int], int]) -> None:
+        """Entries get other ids in a ledger that another folder has filled, and so must their files."""
+        records = self.path / "records"
+        names = {path: f"{new_id(int(path.stem))}{path.suffix}" for path in records.glob("[0-9]*.*")}
+        if any(path.name != name for path, name in names.items()):
+            renamed = self.part("renumbered")
+            for path, name in names.items():
+                path.replace(renamed / name)
+            shutil.rmtree(records)
+            renamed.replace(records)
+        if (path := self.path / "basket.json").exists():
+            basket = json.loads(path.read_bytes())
+            basket["items"] = {new_id(int(id)): item for id, item in basket["items"].items()}
+            write_atomically(path, json.dumps(basket).encode())
 
     def traces(self) -> list[str]:
         if self.program is None:

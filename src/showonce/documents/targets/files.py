@@ -14,7 +14,9 @@ from showonce.engine.stops import Parked
 
 SCRATCH = ".showonce-part"
 _LONGEST_NAME = 255
-_UNUSABLE = re.compile(r'[\x00-\x1f\\<>:"|?*]|[. ]$' if os.name == "nt" else r"[\x00-\x1f]")
+# On Windows, names such as CON and COM1.txt are devices.
+_UNUSABLE_ON_WINDOWS = r'[\x00-\x1f\\<>:"|?*]|[. ]$|(?i:^(con|prn|aux|nul|com\d|lpt\d) *(\.|$))'
+_UNUSABLE = re.compile(_UNUSABLE_ON_WINDOWS if os.name == "nt" else r"[\x00-\x1f]")
 
 # Paths are strings here: `pathlib` would take most of the time of a large run.
 # ruff: noqa: PTH103, PTH104, PTH108, PTH112, PTH113, PTH114, PTH118, PTH120, PTH123
@@ -60,7 +62,8 @@ def copy(source: str, path: str, *, flush: bool = False) -> None:
     try:
         shutil.copy2(source, scratch)
         if flush:
-            with open(scratch, "rb") as file, suppress(OSError):
+            # Windows flushes only a file that is open for writing. Elsewhere a read-only copy must do too.
+            with suppress(OSError), open(scratch, "r+b" if os.name == "nt" else "rb") as file:
                 os.fsync(file.fileno())
         _rename(scratch, path)
     except BaseException:

@@ -43,6 +43,12 @@ class Batch:
     redone: bool
     entries: list[Known] = field(default_factory=list)
 
+    def let_go(self) -> None:
+        """Entries point back at their batch, so without this a million would wait for the collector."""
+        self.entries.clear()
+        vars(self).pop("pairs", None)
+        vars(self).pop("missing", None)
+
     @cached_property
     def pairs(self) -> dict[int, Known]:
         """The entry for each row that the batch knows, were it the only batch."""
@@ -113,7 +119,7 @@ def load(database: Database, sheet: Sheet) -> list[Batch]:
         c.cells, c.id, c.batch, c.layout, c.line, c.state, c.listed, c.held, SENT, c.sent_at, c.corrections
     )
     states: dict[str, Any] = {}
-    for chunk in database.stream(query.where(c.parent.is_(None)).order_by(c.id)):
+    for chunk in database.stream(query.where(c.parent.is_(None))):
         # One call of the parser for a chunk is several times faster than one for each row.
         for cells, row in zip(json.loads(f"[{','.join([row[0] for row in chunk])}]"), chunk, strict=True):
             _, id, batch_id, layout_id, line, state, listed, held, sent, sent_at, corrections = row

@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import bindparam, insert, update
 
+from showonce.runner.batching import resuming
 from showonce.runner.batching.history import Known, stored
 from showonce.runner.batching.matching import Match
 from showonce.runner.batching.sheet import Sheet
@@ -28,6 +29,7 @@ def register(
     checked: bool = True,
 ) -> list[int]:
     """Bring the matched batches in line with the sheet, and return the id of each row."""
+    resuming.forget(database)
     tick = database.tick() if checked else 0
     if match.batches:
         home = match.batches[0].id
@@ -103,19 +105,19 @@ def _insert(
         insert(layouts).values(id=layout, names=json.dumps(sheet.columns), used=json.dumps(used))
     )
 
-    def values(id: int, row: int) -> dict[str, Any]:
+    now = time.time()
+
+    def values(id: int, row: int) -> tuple[Any, ...]:
         cells, canonical = sheet.rows[row], None
         if sheet.canonical:
             canonical = json.dumps(
                 {at: to for at in sheet.used if (to := sheet.spell(at, cells[at])) != cells[at]}
             )
-        return {"id": id, "line": sheet.lines[row], "cells": json.dumps(list(cells)), "canonical": canonical}
+        return id, sheet.lines[row], json.dumps(cells), canonical, batch, layout, True, "pending", now
 
     ids = database.new_ids(len(rows))
-    pending = insert(entries).values(
-        batch=batch, layout=layout, listed=True, state="pending", updated=time.time()
-    )
-    database.execute_many(pending, map(values, ids, rows))
+    names = ("id", "line", "cells", "canonical", "batch", "layout", "listed", "state", "updated")
+    database.load(entries, names, map(values, ids, rows))
 
     held = [id for id, row in zip(ids, rows, strict=True) if row in corrected]
     originals = stored(database, [corrected[row] for row in rows if row in corrected])

@@ -30,7 +30,7 @@ class Sheet:
         if len(lines) != len(rows):
             raise ValueError("Each row needs its line number.")
         width = len(columns)
-        if any(len(row) != width for row in rows):
+        if set(map(len, rows)) - {width}:
             rows = [[*row, *[""] * width][:width] for row in rows]
         self.columns, self.rows, self.lines = list(columns), rows, lines
         self.canonical = lru_cache(maxsize=2**16)(canonical) if canonical else None
@@ -112,7 +112,10 @@ class Layout:
 def picker(positions: Positions) -> Callable[[Sequence[str]], Cells]:
     if len(positions) > 1:
         return itemgetter(*positions)
-    return lambda row: tuple([row[at] for at in positions])
+    if not positions:
+        return lambda row: ()
+    [at] = positions
+    return lambda row: (row[at],)
 
 
 def _group(keys: Iterable[Cells]) -> dict[Cells, Positions]:

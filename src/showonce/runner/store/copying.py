@@ -1,13 +1,13 @@
-"""Adding one ledger's entries to another, when a program is saved."""
+"""Adding one ledger's entries to another, when a program is saved or moves to PostgreSQL."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import delete, insert, select, update
 
 from showonce.runner.store.database import Database
 from showonce.runner.store.entry import CUT_OFF
-from showonce.runner.store.tables import batches, entries, header, layouts
+from showonce.runner.store.tables import batches, entries, header, layouts, plans
 
 # What a run or a review makes of an entry, as opposed to what says which row it is.
 _OUTCOME = (
@@ -22,22 +22,26 @@ _OUTCOME = (
     "corrections",
     "updated",
 )
+_TWIN = ("id", "batch", "origin", "state", "commits")
 
 
-def copy_entries(source: Database, target: Database) -> None:
+def copy_entries(source: Database, target: Database) -> Callable[[int], int]:
     """Copy what `target` lacks. An entry that was copied before is only ever moved forward.
 
     Nobody can be asked here how the copied batches relate to those in `target`. They arrive unchecked,
-    and the next plan joins them to the batches that they continue, or asks.
+    and the next plan joins them to the batches that they continue, or asks. Returns what gives an entry's
+    id in `target`.
     """
     with source.transaction(write=False), target.durably(), target.transaction():
         [theirs], [ours] = source.execute(select(header)), target.execute(select(header))
         # Shifting every id and tick past the target's keeps their order and all references between them.
         id_shift = target.new_ids(theirs.last_id).start - 1
         target.execute(update(header).values(clock=ours.clock + theirs.clock + 1))
+        if theirs.last_id:
+            target.execute(delete(plans))
         present = {
             row.origin or f"{ours.uid}:{row.id}": row
-            for row in target.execute(select(*entries.c["id", "batch", "origin", "state", "commits"]))
+            for row in (target.execute(select(*entries.c[_TWIN])) if theirs.last_id else ())
         }
         copied: dict[int, int] = {}
         homes: dict[int, int] = {}
@@ -49,7 +53,7 @@ def copy_entries(source: Database, target: Database) -> None:
                 copied[row.id] = twin.id
                 homes.setdefault(row.batch, twin.batch)
 
-        for chunk in source.stream(select(entries).order_by(entries.c.id)):
+        for chunk in source.stream(select(entries)):
             new = []
             for row in chunk:
                 entry = _released(row._asdict(), ours.clock)
@@ -84,6 +88,7 @@ def copy_entries(source: Database, target: Database) -> None:
                 checked = row.checked + ours.clock if row.checked and not present else 0
                 batch = row._asdict() | {"id": row.id + id_shift, "checked": checked, "run": None}
                 target.execute(insert(batches), batch)
+    return lambda id: copied.get(id, id + id_shift)
 
 
 def _released(entry: dict[str, Any], tick_shift: int) -> dict[str, Any]:

@@ -4,13 +4,16 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    Dialect,
     Double,
     Index,
     Integer,
     MetaData,
     Table,
     Text,
+    TypeDecorator,
     false,
+    literal_column,
     select,
     text,
 )
@@ -19,6 +22,23 @@ FORMAT = 1
 
 # Only a key spelled INTEGER is SQLite's row id; any other type costs a second index.
 _Id = BigInteger().with_variant(Integer, "sqlite")
+
+
+class _Escaped(TypeDecorator[str]):
+    """Any text, as ASCII. PostgreSQL refuses NUL, and whatever the database's own encoding lacks."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and value.encode("unicode_escape").decode()
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and value.encode().decode("unicode_escape")
+
+
+# All other text is JSON, which is ASCII already.
+_Prose = Text().with_variant(_Escaped, "postgresql")
 
 metadata = MetaData()
 
@@ -32,6 +52,8 @@ header = Table(
     # wall clocks jump and differ between machines.
     Column("clock", _Id, nullable=False),
     Column("last_id", _Id, nullable=False),
+    # JSON: the PostgreSQL ledger that has taken this one's place, without its password.
+    Column("moved_to", Text),
 )
 
 batches = Table(
@@ -54,6 +76,17 @@ layouts = Table(
     Column("id", _Id, primary_key=True, autoincrement=False),
     Column("names", Text, nullable=False),
     Column("used", Text, nullable=False),
+)
+
+# The latest plan, if nothing has been registered since. It only saves time.
+plans = Table(
+    "plans",
+    metadata,
+    # A digest of the sheet.
+    Column("sheet", Text, nullable=False),
+    Column("tick", _Id, nullable=False),
+    # JSON: the entries of its rows, as the first id and the length of each stretch of consecutive ones.
+    Column("ids", Text, nullable=False),
 )
 
 entries = Table(
@@ -81,9 +114,9 @@ entries = Table(
     Column("sent_at", _Id),
     Column("finished_at", _Id, nullable=False, server_default=text("0")),
     Column("resume", Text),
-    Column("note", Text, nullable=False, server_default=""),
+    Column("note", _Prose, nullable=False, server_default=""),
     Column("picked", Text),
-    Column("screenshot", Text),
+    Column("screenshot", _Prose),
     Column("corrections", Text),
     # "uid:id" of the entry in another ledger that this one is a copy of.
     Column("origin", Text),
@@ -94,6 +127,27 @@ _is_item = entries.c.parent.is_not(None)
 Index(
     "items", entries.c.parent, entries.c.item, unique=True, sqlite_where=_is_item, postgresql_where=_is_item
 )
+
+# Spelled out, as neither database uses a partial index for a condition with parameters.
+IN_FLIGHT = entries.c.state.in_([literal_column("'running'"), literal_column("'committing'")])
+"""A run holds this entry."""
+Index("in_flight", entries.c.run, sqlite_where=IN_FLIGHT, postgresql_where=IN_FLIGHT)
+
+shared_metadata = MetaData()
+"""The tables that only a ledger in PostgreSQL has."""
+
+runs = Table(
+    "runs",
+    shared_metadata,
+    Column("run", Text, primary_key=True),
+    # The advisory lock that it holds while it is connected.
+    Column("lock", BigInteger, nullable=False),
+    # Its latest sign of life, by the server's clock.
+    Column("seen", Double, nullable=False),
+)
+
+# What the program is known by: the uid of each local ledger that moved here, and each version of its file.
+names = Table("names", shared_metadata, Column("name", Text, primary_key=True))
 
 NOW = select(header.c.clock).scalar_subquery()
 """The current tick, for use inside a statement."""

@@ -1,0 +1,76 @@
+"""The ledger's conditional writes. They are built once: building one costs more than running it."""
+
+from sqlalchemy import Executable, bindparam, case, select, update
+
+from showonce.runner.store.entry import CUT_OFF, PARTLY_SENT, State
+from showonce.runner.store.tables import IN_FLIGHT, NOW, entries
+
+_c = entries.c
+
+OUTCOME = _c["state", "attempt", "line", "commits", "resume", "note", "picked", "screenshot", "corrections"]
+"""With `updated`, what can change in an entry."""
+WITHOUT_CELLS = select(*OUTCOME, _c.updated, _c.id)
+ENTRY = WITHOUT_CELLS.add_columns(_c.cells, _c.layout)
+ITEM = select(_c.id).where(_c.parent == bindparam("parent"), _c.item == bindparam("item"))
+
+_THIS, _MY_RUN = _c.id == bindparam("entry"), _c.run == bindparam("me")
+_RUNNING, _IN_COMMIT = _c.state == "running", _c.state == "committing"
+_SENT_AT_IF_PARTLY_SENT = case((_c.commits > 0, _c.sent_at))
+_CHANGE = update(entries).where(_THIS).values(updated=bindparam("now")).returning(*OUTCOME, _c.updated)
+
+WRITTEN = ENTRY.where(_THIS, _c.updated == bindparam("now"))
+"""Finds the entry if the write with the same values was made, and is still its latest."""
+WRITTEN_BY_ME = WRITTEN.where(_MY_RUN)
+
+CLAIM = (
+    _CHANGE.where(
+        _c.listed,
+        ~_c.held,
+        (_c.state == "pending")
+        | (
+            ((_c.state == "failed") | (_c.state == "parked"))
+            & ((_c.finished_at < bindparam("opened")) | _MY_RUN)
+        ),
+    )
+    .values(state="running", attempt=_c.attempt + 1, run=bindparam("me"))
+    .returning(_c.id, _c.cells, _c.layout)
+)
+UNCHANGED = _CHANGE.where(_c.attempt == bindparam("tried"), _c.state == bindparam("was"))
+
+_MINE = _CHANGE.where(_c.attempt == bindparam("tried"), _MY_RUN)
+COMMITTING = _MINE.where(_RUNNING).values(state="committing", sent_at=NOW)
+COMMITTED = _MINE.where(_IN_COMMIT).values(state="running", commits=_c.commits + 1)
+REFUSED = _MINE.where(_IN_COMMIT).values(state="running", sent_at=_SENT_AT_IF_PARTLY_SENT)
+_END = _MINE.where(_RUNNING | _IN_COMMIT).values(finished_at=NOW)
+FINISH: dict[State, Executable] = {
+    "done": _END.values(state="done", sent_at=NOW, commits=_c.commits + case((_IN_COMMIT, 1), else_=0)),
+    "uncertain": _END.values(state="uncertain", sent_at=NOW),
+    "failed": _END.values(state="failed", sent_at=_SENT_AT_IF_PARTLY_SENT),
+    "parked": _END.values(state=case((_IN_COMMIT, "uncertain"), else_="parked")),
+    "pending": _END.values(state=case((_IN_COMMIT, "uncertain"), else_="pending")),
+}
+
+HOLDERS = select(_c.run).where(IN_FLIGHT).distinct()
+HOLDER = select(_c.run).where(_THIS, IN_FLIGHT)
+_CUT_OFF_PARTLY_SENT = f"{PARTLY_SENT} {CUT_OFF}"
+RELEASE = (
+    update(entries)
+    .where(IN_FLIGHT, _c.run.in_(bindparam("runs", expanding=True)))
+    .values(
+        state=case((_IN_COMMIT, "uncertain"), else_="pending"),
+        note=case(
+            (_IN_COMMIT & (_c.commits > 0), _CUT_OFF_PARTLY_SENT),
+            (_IN_COMMIT, CUT_OFF),
+            (_c.commits > 0, PARTLY_SENT),
+            else_=_c.note,
+        ),
+        screenshot=None,
+        # No attempt ends at tick 0, so this tells a released entry from one that its run has given up.
+        finished_at=0,
+        updated=bindparam("now"),
+    )
+)
+TAKE_BACK = _MINE.where(
+    _c.state == "uncertain", _c.finished_at == 0, _c.note.in_([CUT_OFF, _CUT_OFF_PARTLY_SENT])
+).values(state="committing", note="")
+"""Undoes `RELEASE` for a commit that nobody has touched since."""
