@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from showonce.agent.models import Model
     from showonce.api.asking import Answer, ask
     from showonce.api.doing import do
+    from showonce.api.exporting import export
     from showonce.api.importing import import_recording
     from showonce.api.learning import learn_from
     from showonce.api.programs import Program, load
@@ -32,6 +33,7 @@ __all__ = [
     "answer",
     "ask",
     "do",
+    "export",
     "import_recording",
     "learn_from",
     "load",
@@ -49,6 +51,7 @@ _HOMES = {
     "agent.models": ("Model",),
     "api.asking": ("Answer", "ask"),
     "api.doing": ("do",),
+    "api.exporting": ("export",),
     "api.importing": ("import_recording",),
     "api.learning": ("learn_from",),
     "api.transferring": ("undo",),

@@ -6,6 +6,7 @@ from showonce.cli.ask import ask
 from showonce.cli.demo import demo
 from showonce.cli.do import do
 from showonce.cli.explain import explain
+from showonce.cli.export import export
 from showonce.cli.importing import import_
 from showonce.cli.learn import learn, undo
 from showonce.cli.login import login
@@ -56,6 +57,7 @@ class _Commands(click.Group):
         report,
         explain,
         login,
+        export,
         import_,
         mcp,
         schema,
