@@ -5,7 +5,7 @@ from hypothesis import settings
 
 from showonce.browser.launch import browsers
 
-pytest_plugins = ["tests.apps.fixtures"]
+pytest_plugins = ["tests.apps.fixtures", "tests.support.postgres"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
