@@ -24,6 +24,8 @@ _TIME = re.compile(
     r"(?: ?(?:z|utc|gmt))?(?: ?[+-]\d\d(?::?\d\d)?)?",
     re.IGNORECASE,
 )
+# Which valid time of day it is says nothing about the order.
+_PLAIN_CLOCK = re.compile(r"(?<=\d[ T])(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d+)?)?(?=Z?$)")
 _TIME_AT_END = re.compile(rf"(?:(?<=\d)t|,? (?:at |um |à |- )?)(?P<time>{_TIME.pattern})$", re.IGNORECASE)
 
 _WORD = r"[^\W\d_]{2,}"
@@ -118,4 +120,7 @@ def settle_date_order(cells: Iterable[str]) -> DateOrder | None:
     Cells that are no dates are ignored. Raises `Ambiguous` when the cells prove neither order, or both.
     """
     wording: dict[DateOrder, str] = {"day first": "the day first", "month first": "the month first"}
-    return settle(cells, date_readings, wording)
+    one_of_each_day: dict[str, str] = {}
+    for cell in dict.fromkeys(cells):
+        one_of_each_day.setdefault(_PLAIN_CLOCK.sub("0:00", cell) if ":" in cell else cell, cell)
+    return settle(one_of_each_day.values(), date_readings, wording)

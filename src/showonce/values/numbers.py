@@ -11,6 +11,7 @@ from showonce.values.text import squash
 _AMOUNT = re.compile(r"(?P<before>[^0-9]*?)(?P<digits>[.,]?[0-9](?:[0-9.,'’ ]*[0-9])?)(?P<after>[^0-9]*)")
 _SCIENTIFIC = re.compile(r"(?P<digits>[-+]?[0-9](?:[.,][0-9]+)?)[eE](?P<power>[-+][0-9]{1,2})")
 _TO_ASCII = str.maketrans("−–－０１２３４５６７８９．，", "---0123456789.,")
+_ONES = bytes.maketrans(b"23456789", b"11111111")
 _OTHER_MARK: dict[DecimalMark, str] = {"point": ",", "comma": "."}
 _CURRENCY_WORDS = {"kr", "kr.", "zł", "Kč", "Fr.", "Ft", "lei", "Rs", "Rs."}
 
@@ -145,4 +146,13 @@ def settle_decimal_mark(cells: Iterable[str]) -> DecimalMark | None:
     Cells that are no numbers are ignored. Raises `Ambiguous` when the cells prove neither mark, or both.
     """
     wording: dict[DecimalMark, str] = {"point": "a decimal point", "comma": "a decimal comma"}
-    return settle(cells, number_readings, wording)
+    return settle(_one_of_each_shape(cells), number_readings, wording)
+
+
+def _one_of_each_shape(cells: Iterable[str]) -> Iterable[str]:
+    """Which of 1 to 9 a digit is says nothing about the mark, except in an exponent."""
+    first: dict[bytes, str] = {}
+    for cell in cells:
+        shape = cell.encode(errors="surrogatepass")
+        first.setdefault(shape if "e" in cell or "E" in cell else shape.translate(_ONES), cell)
+    return first.values()
