@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 from urllib.parse import urlsplit
 
+from showonce.api import reporting
 from showonce.api.instruction_rows import with_parameters
 from showonce.api.programs import Program, as_program
 from showonce.documents.reading import read_rows
@@ -20,8 +21,9 @@ from showonce.runner.results import Reporter, Result
 from showonce.runner.run import Run
 from showonce.runner.sessions import Sessions
 from showonce.runner.settings import DEFAULT_TIMEOUT_S, Observer, Settings
+from showonce.runner.spread.refusals import check_job, check_ledger
 from showonce.runner.traits import reads_values, sends_rows
-from showonce.runner.undecided import decide
+from showonce.runner.undecided import decide, worth_checking
 from showonce.values.conventions import DateOrder, DecimalMark
 
 if TYPE_CHECKING:
@@ -35,12 +37,16 @@ async def run(
     program: Program | str | Path,
     rows: Rows | None = None,
     page: "Page | None" = None,
-    workers: int = 1,
+    workers: int | None = None,
     timeout_s: float = DEFAULT_TIMEOUT_S,
     *,
     into: str | Path | None = None,
     values: Mapping[str, str] | None = None,
     out: str | Path | None = None,
+    report: str | Path | None = None,
+    cluster: str | None = None,
+    ledger: str | None = None,
+    processes: int | None = None,
     limit: int | None = None,
     rate: float | None = None,
     dry_run: bool = False,
@@ -66,6 +72,8 @@ async def run(
     definition = program.definition
     settings = Settings(
         workers=workers,
+        processes=processes,
+        cluster=cluster,
         timeout_s=timeout_s,
         limit=limit,
         rate=rate,
@@ -74,11 +82,26 @@ async def run(
         batch=batch,
         only_new=only_new,
     )
+    report = reporting.checked(report)
+    check_job(definition, settings, observer, has_page=page is not None)
     if into is not None or definition.into:
+        if ledger is not None:
+            raise BadInput("A job on files keeps its ledger beside the program. Leave out --ledger.")
         from showonce.api.transferring import run_into
 
         conventions = dates, decimal
-        return run_into(program, rows, into, settings, observer, values or {}, conventions, out, keep_records)
+        return run_into(
+            program,
+            rows,
+            into,
+            settings,
+            observer,
+            values or {},
+            conventions,
+            out,
+            keep_records,
+            report=report,
+        )
     if page is None and definition.start is None:
         raise BadInput(
             "The program was taught on a page that was given to it. "
@@ -98,23 +121,25 @@ async def run(
     binding.check()
     binding.settle(observer.ask, dates=dates, decimal=decimal)
 
-    with program.folder.ledger() as ledger:
+    with program.folder.ledger(ledger, dry_run=dry_run) as opened:
+        check_ledger(opened, settings)
         plan = binding.plan(
-            ledger,
+            opened,
             mode=batch,
             repeatable=rows is None or not sends_rows(definition),
             ask=observer.ask,
             dry_run=dry_run,
         )
         due = (
-            (sheet.lines[at], Inputs(binding.cells(at), binding.dates, binding.decimals)) for at in plan.todo
+            (sheet.lines[at], Inputs(binding.cells(at), binding.dates, binding.decimals))
+            for at in worth_checking(binding, plan.todo)
         )
         definition = decide(definition, due, observer.ask, program.amend)
         sessions = Sessions(definition, settings, observer, page=page, downloads=program.folder.downloads)
-        if plan.todo and definition.request_column():
+        if plan.todo and definition.request_column() and cluster is None:
             await asyncio.to_thread(prepare)
         known = {}
-        if plan.todo or definition.after:
+        if (plan.todo or definition.after) and cluster is None:
             known = secrets.resolve(
                 definition,
                 site=urlsplit(definition.start or (page.url if page else "")).netloc,
@@ -125,7 +150,7 @@ async def run(
             definition,
             binding,
             plan,
-            ledger=ledger,
+            ledger=opened,
             folder=program.folder,
             sessions=sessions,
             secrets=known,
@@ -134,7 +159,7 @@ async def run(
             keep=program.keep,
         )
         await this.go()
-        return _report(this, out=out, keep_records=keep_records)
+        return reporting.added(_report(this, out=out, keep_records=keep_records), this, report)
 
 
 def _report(finished: Run, *, out: Path | None, keep_records: bool) -> Result:

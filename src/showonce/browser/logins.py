@@ -20,6 +20,8 @@ from showonce.engine.surface import BrowserGone
 from showonce.errors import BadInput
 
 FORMAT = 1
+Login = dict[str, Any]
+"""All that keeps a session signed in."""
 # Session storage goes with its tab, so it is read while the tab is open.
 _LOOK_AT_TABS_S = 0.25
 
@@ -42,10 +44,22 @@ async def _session_storage(context: BrowserContext) -> dict[str, Any]:
     return sessions
 
 
-async def keep_login(context: BrowserContext, url: str, *, closed: Mapping[str, Any] | None = None) -> Path:
+async def _login_of(context: BrowserContext, closed: Mapping[str, Any] | None = None) -> Login:
     """Cookies, local storage, IndexedDB, and the session storage of the open and the `closed` tabs."""
     sessions = {**(closed or {}), **await _session_storage(context)}
-    content = {"format": FORMAT, "state": await context.storage_state(indexed_db=True), "sessions": sessions}
+    return {"format": FORMAT, "state": await context.storage_state(indexed_db=True), "sessions": sessions}
+
+
+async def login_of(context: BrowserContext) -> Login | None:
+    """None if it cannot be read, as when the browser has died."""
+    try:
+        return await _login_of(context)
+    except Error:
+        return None
+
+
+async def keep_login(context: BrowserContext, url: str, *, closed: Mapping[str, Any] | None = None) -> Path:
+    content = await _login_of(context, closed)
     path = login_path(url)
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     write_atomically(path, json.dumps(content).encode())
@@ -58,7 +72,7 @@ async def refresh_login(context: BrowserContext, url: str) -> None:
         await keep_login(context, url)
 
 
-def _kept(login: str) -> dict[str, Any]:
+def _kept(login: str) -> Login:
     try:
         content: dict[str, Any] = json.loads(login_path(login).read_bytes())
     except (ValueError, OSError):
@@ -70,7 +84,16 @@ def _kept(login: str) -> dict[str, Any]:
 
 async def adopt_login(context: BrowserContext, login: str) -> None:
     """Replace a session's sign-in with the one that is kept for the address."""
-    content = _kept(login)
+    await _adopt(context, _kept(login))
+
+
+async def borrow_login(context: BrowserContext, content: Login) -> None:
+    """Replace a session's sign-in with another session's. If that fails, it can still make its own."""
+    with suppress(Error):
+        await _adopt(context, content)
+
+
+async def _adopt(context: BrowserContext, content: Login) -> None:
     await context.set_storage_state(content["state"])
     if any(content["sessions"].values()):
         restore = (Path(__file__).parent / "scripts" / "session.js").read_text(encoding="utf-8")

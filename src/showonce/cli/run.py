@@ -36,7 +36,11 @@ def _flag(*names: str, help: str) -> Callable[[Command], Command]:
 @_value("--into", metavar="TARGET", type=FILE, help="The sheet, calendar or folder, for a job on files.")
 @_value("--set", "values", metavar="NAME=VALUE", multiple=True, callback=pairs, help="A cell for every row.")
 @_value("-o", "--output", "out", metavar="FILE", type=FILE, help="Results, as .csv, .xlsx, .json or .jsonl.")
-@_value("--workers", metavar="N", default=1, help="Work on this many rows at once.")
+@_value("--report", metavar="FILE", type=FILE, help="A page with each row's outcome, as .html.")
+@_value("--workers", metavar="N", type=int, help="Rows at once: one, or one for each thread of a cluster.")
+@_value("--processes", metavar="N", type=int, help="Spread the workers over N processes from the start.")
+@_value("--cluster", metavar="ADDRESS", help="Spread the rows over the workers of this Dask scheduler.")
+@_value("--ledger", metavar="URL", help="Keep the ledger in PostgreSQL from now on. `local` brings it back.")
 @timeout_option
 @_value("--limit", metavar="N", type=int, help="Try at most N rows or, without rows, read N records.")
 @_value("--rate", metavar="N", type=float, help="Load or send at most this many pages a minute.")

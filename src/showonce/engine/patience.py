@@ -61,9 +61,10 @@ class Pace:
         self._next = 0.0
 
     def hold(self, seconds: float) -> None:
+        """The site is in trouble, and is to be left alone for so long."""
         self._next = max(self._next, time.monotonic() + seconds)
 
     async def turn(self) -> None:
         while (wait_s := self._next - time.monotonic()) > 0:
             await asyncio.sleep(wait_s)
-        self.hold(self._gap_s)
+        self._next = time.monotonic() + self._gap_s

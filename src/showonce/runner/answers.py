@@ -24,6 +24,22 @@ class Answers:
     def _wordings(self) -> dict[str, Answer]:
         return {wording(said): answer for said, answer in self._kept.wordings.items()}
 
+    def _remember(self, doubt: Doubt, answer: Answer | None) -> None:
+        if answer and answer.keep:
+            self._kept = self._kept.keeping(doubt.request, answer)
+            self._keep(self._kept)
+
+    async def ask(self, line: int, doubt: Doubt, *, is_new: bool) -> Answer | None:
+        """A doubt `is_new` if the row has had no answer about its request yet."""
+        async with self._asking:
+            # Another worker may have been given the answer while this one waited.
+            if is_new and (kept := self._wordings().get(wording(doubt.request))):
+                return kept
+            asks = None if self._observer.stopping else self._observer.ask_request
+            answer = await asks(line, doubt) if asks else None
+            self._remember(doubt, answer)
+            return answer
+
     def talk(self, entry: Entry) -> Talk:
         """For one row, whose own answers go before those that are kept for all."""
         observer = self._observer
@@ -31,15 +47,7 @@ class Answers:
 
         async def ask(doubt: Doubt) -> Answer | None:
             said = wording(doubt.request)
-            async with self._asking:
-                # Another worker may have been given the answer while this one waited.
-                if said not in answers and (kept := self._wordings().get(said)):
-                    return kept
-                asks = None if observer.stopping else observer.ask_request
-                answer = await asks(entry.line, doubt) if asks else None
-            if answer and answer.keep:
-                self._kept = self._kept.keeping(doubt.request, answer)
-                self._keep(self._kept)
+            answer = await self.ask(entry.line, doubt, is_new=said not in answers)
             # A dry run's rows are not in the ledger.
             if answer and entry.id >= 0:
                 self._ledger.answer(entry, {said: answer})

@@ -1,18 +1,22 @@
 """The books of one row: what the interpreter reports goes to the ledger and the spool."""
 
+import asyncio
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 from showonce.engine.journal import Enough
 from showonce.engine.stops import Halted, Rehearsed, SignedOut, Stop, Throttled, Uncertain
-from showonce.runner.folder import Folder
+from showonce.runner.files import Files
 from showonce.runner.ledger import Entry, Ledger, State
 from showonce.runner.sessions import Session
 from showonce.runner.spool import Spool
 from showonce.trace.secrecy import redact, scrubbed
 
 STOPPED = "Stopped."
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
 
 
 @dataclass
@@ -26,12 +30,18 @@ class Shared:
     stopping: Callable[[], bool]
     on_record: Callable[[], None]
 
+    async def write(self, change: Callable[_P, _T], *arguments: _P.args, **keywords: _P.kwargs) -> _T:
+        """A ledger on a server can be away for a minute, in which the other workers' steps would time out."""
+        if self.ledger.is_shared:
+            return await asyncio.to_thread(change, *arguments, **keywords)
+        return change(*arguments, **keywords)
+
 
 @dataclass
 class Desk:
     """What the books need from the worker whose row it is."""
 
-    folder: Folder
+    files: Files
     secrets: list[str]
     session: Session = field(init=False)
 
@@ -43,10 +53,11 @@ class Desk:
 
     async def screenshot(self, entry: Entry) -> str | None:
         try:
-            path = self.folder.part("screenshots") / f"row-{entry.line}-{entry.id}.png"
+            path = self.files.folder.part("screenshots") / f"row-{entry.line}-{entry.id}.png"
         except OSError:
             return None
-        return str(path) if await self.session.surface.screenshot(path, hide=self.secrets) else None
+        taken = await self.session.surface.screenshot(path, hide=self.secrets)
+        return await self.files.pictured(path) if taken else None
 
 
 @dataclass
@@ -80,12 +91,12 @@ class Books:
     async def committing(self) -> None:
         if self.shared.dry_run:
             raise Rehearsed("Dry run: all was entered and read back, and nothing was sent.")
-        await self.desk.session.answer_captcha()
+        await self.desk.session.commit_comes()
         if self.shared.stopping() and not self.resume:
             raise Halted(STOPPED)
         self.desk.session.resends.suspected = False
         for entry in self._entries():
-            self.shared.ledger.committing(entry)
+            await self.shared.write(self.shared.ledger.committing, entry)
 
     def _check_sent_once(self) -> None:
         if self.desk.session.resends.suspected:

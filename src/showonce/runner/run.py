@@ -2,14 +2,11 @@
 
 import asyncio
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
 
-from showonce.engine.inputs import Inputs
-from showonce.engine.patience import Pace
-from showonce.engine.stops import Failed
 from showonce.errors import BadInput
 from showonce.program.model import Program
 from showonce.runner.answers import Answers, Keep
@@ -17,19 +14,25 @@ from showonce.runner.basket import Basket
 from showonce.runner.batches import Plan
 from showonce.runner.binding import Binding
 from showonce.runner.books import STOPPED, Shared
+from showonce.runner.crew import Crew
+from showonce.runner.files import Files, spool_path
 from showonce.runner.folder import Folder
 from showonce.runner.ledger import Entry, Ledger, LedgerError
-from showonce.runner.notes import unforeseen
-from showonce.runner.secrets import variable
+from showonce.runner.liveness import LEASE_S
+from showonce.runner.machine import Machine
+from showonce.runner.orders import Order, Outcome
+from showonce.runner.pacing import Throttle
 from showonce.runner.sessions import Sessions
 from showonce.runner.settings import Observer, Settings
 from showonce.runner.streaks import Streak
 from showonce.runner.traits import fills_a_basket, gathers, reads_values
 from showonce.runner.worker import Worker
-from showonce.trace.secrecy import redact
+from showonce.runner.workshop import Terms, Workshop
 
 # Another process sends no signal when it has finished a row.
 _LOOK_AT_OTHER_RUNS_S = 0.1
+# A row that is pending and still cannot be claimed must not hold the run for ever.
+_MOST_OFFERS = 5
 
 
 class Run:
@@ -55,16 +58,9 @@ class Run:
         self.secrets = secrets
         self.settings = settings
         self.observer = observer
-        self.pace = Pace(per_minute=settings.rate)
+        self.pace = Throttle(per_minute=settings.rate)
         self.reads = reads_values(program)
         self.gathers = gathers(program)
-        self.answers = Answers(program, ledger, observer, keep)
-        self.shares_a_session = fills_a_basket(program) or bool(program.after)
-        checks_out = fills_a_basket(program) and program.after and not settings.dry_run
-        self.basket = (
-            Basket(program, folder, plan.ids, own_session=sessions.can_restart) if checks_out else None
-        )
-        self.secret_columns = program.secret_columns() & set(program.needed_columns())
         has_rows = bool(binding.sheet.columns)
         self.shared = Shared(
             ledger,
@@ -86,139 +82,168 @@ class Run:
         self.opened = asyncio.Event()
         """Set once a worker has got as far as the rows."""
         self.enough = False
-        self._queue = deque(self.asked)
-        self._elsewhere: list[int] = []
+        self.queue = deque(self.asked)
+        self._elsewhere: set[int] = set()
+        self._unanswered: Counter[int] = Counter()
+        """How often each row was offered and came back untried."""
         self._started = datetime.now()
         self._streak = Streak()
         self._after_tried = False
         self._announced = False
-        self._workers: list[asyncio.Task[None]] = []
+        checks_out = fills_a_basket(program) and program.after and not settings.dry_run
+        self.shop = Workshop(
+            terms=Terms(program, settings, binding.dates, binding.decimals, self._started),
+            shared=self.shared,
+            sessions=sessions,
+            secrets=secrets,
+            observer=observer,
+            pace=self.pace,
+            answers=Answers(program, ledger, observer, keep),
+            new_files=lambda: Files(folder, binding.files),
+            is_over=self.is_over,
+            on_browser=self.announce,
+            on_open=self.opened.set,
+            basket=Basket(program, folder, plan.ids, own_session=sessions.can_restart)
+            if checks_out
+            else None,
+        )
+
+    def _crew(self) -> Crew:
+        if self.settings.cluster is None:
+            return Machine(self)
+        from showonce.runner.spread.cluster import Cluster
+
+        return Cluster(self, self.settings.cluster)
 
     async def go(self) -> None:
-        self.observer.stop_at_once = self._stop_at_once
+        crew = self._crew()
+        working = asyncio.create_task(self._work(crew))
+
+        def stop_at_once() -> None:
+            self.observer.stopping = True
+            self.halt(STOPPED)
+            working.cancel()
+
+        self.observer.stop_at_once = stop_at_once
         try:
-            await self._work_off()
-            if await self._take_back_abandoned():
-                await self._work_off()
-        except LedgerError as error:
-            self.halt(str(error))
+            await asyncio.wait([working])
         finally:
-            await self.sessions.close()
+            working.cancel()
+            await asyncio.wait([working])
+            await crew.close()
+        try:
+            if not working.cancelled():
+                working.result()
+            if crew.has_lost_workers:
+                self._count_the_lost()
+        except (LedgerError, BadInput) as error:
+            self.halt(str(error))
         self.announce()
         if self.observer.stopping and self._is_unfinished():
             self.halted = STOPPED
-        elif self.turned_away and (self._queue or self.after_is_due()):
+        elif self.turned_away and (self.queue or self.after_is_due()):
             self.halt(self.turned_away)
         if self.halted and not self.opened.is_set() and not self.observer.stopping:
             raise BadInput(self.halted)
 
+    async def _work(self, crew: Crew) -> None:
+        await crew.work_off()
+        while await self._take_back_abandoned() and crew.can_go_on:
+            await crew.work_off()
+
     def _is_unfinished(self) -> bool:
         after_waits = bool(self.program.after) and not (self._after_tried or self.gathers)
-        return after_waits or len(self.tried) + len(self._elsewhere) < len(self.asked)
+        return after_waits or len(self.tried | self._elsewhere) < len(self.asked)
 
     def announce(self) -> None:
         if not self._announced:
             self._announced = True
             self.observer.started(to_do=len(self.asked), earlier=len(self.plan.ids) - len(self.plan.todo))
 
-    def _stop_at_once(self) -> None:
-        self.observer.stopping = True
-        self.halt(STOPPED)
-        for worker in self._workers:
-            worker.cancel()
-
-    async def _work_off(self) -> None:
-        count = min(self.sessions.most, len(self._queue))
-        self._workers = [asyncio.create_task(self._work())]
-        opened = asyncio.create_task(self.opened.wait())
-        try:
-            # A wrong password that is tried by every worker can lock the account.
-            if self.program.sign_in or self.program.login:
-                await asyncio.wait([*self._workers, opened], return_when=asyncio.FIRST_COMPLETED)
-            if not self._workers[0].done():
-                self._workers += [asyncio.create_task(self._work()) for _ in range(count - 1)]
-            await asyncio.wait(self._workers)
-        finally:
-            for task in (*self._workers, opened):
-                task.cancel()
-            await asyncio.wait([*self._workers, opened])
-
-    async def _work(self) -> None:
-        try:
-            await Worker(self).work()
-        except (LedgerError, BadInput) as error:
-            self.halt(str(error))
-        except OSError as error:
-            place = error.filename or self.folder.path
-            self.halt(f"{place} could not be written: {error.strerror}. Make room, and run again.")
-        except Exception as error:
-            self.halt(redact(f"{unforeseen(error)} Run again to go on.", self.secrets.values()))
+    def _states(self, indexes: list[int]) -> dict[int, str]:
+        self.shared.ledger.recover()
+        states = self.shared.ledger.states(self.plan.ids[index] for index in indexes)
+        return dict(zip(indexes, states, strict=True))
 
     async def _take_back_abandoned(self) -> bool:
-        """Wait for the rows that other runs were at, and say whether any is left to this one after all."""
-        ledger = self.shared.ledger
-        deadline = time.monotonic() + 2 * self.settings.timeout_s
-        while self._elsewhere and not (self.halted or self.observer.stopping):
-            ledger.recover()
-            entries = ledger.entries(self.plan.ids[index] for index in self._elsewhere)
-            states = {index: entry.state for index, entry in zip(self._elsewhere, entries, strict=True)}
-            if not {"running", "committing"} & set(states.values()) or time.monotonic() > deadline:
-                self._queue += [index for index, state in states.items() if state == "pending"]
+        """Wait for the rows that others were at, and say whether anything is left to this run after all."""
+        patience_s = 2 * self.settings.timeout_s + (LEASE_S if self.shared.ledger.is_shared else 0)
+        deadline, open_rows = time.monotonic() + patience_s, sorted(self._elsewhere)
+        while open_rows and not self.is_over() and time.monotonic() < deadline:
+            states = self._states(open_rows)
+            free = [at for at in open_rows if states[at] == "pending" and self._unanswered[at] < _MOST_OFFERS]
+            self._elsewhere -= set(free)
+            self.queue += free
+            open_rows = [index for index in open_rows if states[index] in ("running", "committing")]
+            if free or not open_rows:
                 return self.has_rows() or self.after_is_due()
             await asyncio.sleep(_LOOK_AT_OTHER_RUNS_S)
         return False
 
-    def _secret(self, name: str) -> str:
-        if name not in self.secrets:
-            raise Failed(f'The secret "{name}" is not set. Set {variable(name)}.')
-        return self.secrets[name]
-
-    def inputs(self, cells: dict[str, str]) -> Inputs:
-        return Inputs(cells, self.binding.dates, self.binding.decimals, self._started, self._secret)
+    def _count_the_lost(self) -> None:
+        """A worker that has died may have finished its row, which then is no row that was done earlier."""
+        if not self.settings.dry_run:
+            self.tried |= {
+                at for at, state in self._states(list(self._unanswered)).items() if state == "done"
+            }
 
     def spool_path(self, entry_id: int) -> Path:
-        return self.folder.part("records") / f"{entry_id}.jsonl"
+        return spool_path(self.folder, entry_id)
 
     def halt(self, reason: str) -> None:
         self.halted = self.halted or reason
 
+    def is_over(self) -> bool:
+        return bool(self.halted or self.enough or self.observer.stopping)
+
     def has_rows(self) -> bool:
-        return bool(self._queue) and not (self.halted or self.enough or self.observer.stopping)
+        return bool(self.queue) and not self.is_over()
 
-    def next_row(self) -> tuple[int, Entry] | None:
-        """The next row that this run may try, and its entry. A dry run's entries are not the ledger's."""
-        ledger = self.shared.ledger
-        while self.has_rows():
-            index = self._queue.popleft()
-            entry_id, line = self.plan.ids[index], self.binding.sheet.lines[index]
-            if self.settings.dry_run:
-                kept = ledger.entry(entry_id) if entry_id >= 0 else Entry(-1)
-                return index, Entry(-1 - index, line=line, corrections=kept.corrections, answers=kept.answers)
-            if entry := ledger.claim(entry_id):
-                return index, entry
-            self.row_taken(index)
-        return None
+    def next_order(self) -> Order:
+        index, binding = self.queue.popleft(), self.binding
+        line = binding.sheet.lines[index]
+        return Order(index, self.plan.ids[index], line, binding.cells(index))
 
-    def put_back(self, index: int) -> None:
-        self._queue.appendleft(index)
+    def heed(self, outcome: Outcome) -> None:
+        """Take in what an outcome says about the run as a whole."""
+        self.halt(outcome.halt)
+        self.turned_away = outcome.turned_away or self.turned_away
+        self.enough |= outcome.enough
 
-    def row_taken(self, index: int) -> None:
-        """Another run has it."""
-        self._elsewhere.append(index)
-        self.observer.row_ended(self.binding.sheet.lines[index], "elsewhere", "")
+    async def opens(self, worker: Worker) -> bool:
+        self.heed(outcome := await worker.open())
+        return not (outcome.turned_away or self.is_over())
 
-    def row_ended(self, index: int, entry: Entry, *, as_planned: bool) -> None:
+    def settle(self, *outcomes: Outcome) -> None:
+        untried = []
+        for outcome in outcomes:
+            self.heed(outcome)
+            if outcome.entry:
+                self._row_ended(outcome, outcome.entry)
+                continue
+            self._unanswered[outcome.index] += 1
+            if outcome.taken:
+                self._elsewhere.add(outcome.index)
+                self.observer.row_ended(self.binding.sheet.lines[outcome.index], "elsewhere", "")
+            else:
+                untried.append(outcome.index)
+        self.queue.extendleft(reversed(untried))
+
+    def _row_ended(self, outcome: Outcome, entry: Entry) -> None:
+        index = outcome.index
         self.tried.add(index)
-        self.went_wrong += not as_planned
+        self.went_wrong += not outcome.as_planned
+        if outcome.enough and entry.state == "pending":
+            self.asked.remove(index)
         if self.settings.dry_run:
             self.rehearsed[index] = entry
         self.observer.row_ended(entry.line, entry.state, entry.note)
-        if as_planned:
+        if outcome.as_planned:
             self._streak.end()
         elif (
             not entry.doubts
             and self._streak.is_too_long_with(entry, self.binding.sheet.rows[index])
-            and self._queue
+            and self.queue
         ):
             self.halt(
                 f"The last {self._streak.length} rows ended the same way, so the rest were not tried. "
@@ -231,20 +256,21 @@ class Run:
 
     def after_is_due(self) -> bool:
         """Once, when every row is settled. Rows that are gathered bring their own `after`."""
-        cut_short = self._queue or self.halted or self.observer.stopping
+        cut_short = self.queue or self.halted or self.observer.stopping
         if not self.program.after or self.gathers or self._after_tried or cut_short:
             return False
         if self.settings.dry_run:
             return bool(self.tried) and not self.went_wrong
         ledger = self.shared.ledger
-        settled = all(entry.state in ("done", "skipped") for entry in ledger.entries(self.plan.ids))
+        settled = all(state in ("done", "skipped") for state in ledger.states(self.plan.ids))
         return settled and ledger.entry(self._after_id()).state not in ("done", "skipped")
 
-    def claim_after(self) -> Entry | None:
+    async def do_after(self, worker: Worker) -> None:
         self._after_tried = True
         entry = None if self.settings.dry_run else self.shared.ledger.claim(self._after_id())
         if entry is None and not self.settings.dry_run:
             self.halt(
                 "The steps after the rows may have been sent already. Settle them with showonce review."
             )
-        return entry
+        else:
+            self.heed(await worker.after(entry))

@@ -6,9 +6,19 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from showonce.browser.footprint import Footprint, Watch, watching
 from showonce.browser.launch import Browsers, browsers, close_quietly, is_alive
 from showonce.browser.live import LiveSurface
-from showonce.browser.logins import adopt_login, login_path, new_page, refresh_login, sign_in_window
+from showonce.browser.logins import (
+    Login,
+    adopt_login,
+    borrow_login,
+    login_of,
+    login_path,
+    new_page,
+    refresh_login,
+    sign_in_window,
+)
 from showonce.browser.resends import Resends, guarded
 from showonce.engine.outcome import asks_for_a_human
 from showonce.engine.surface import BrowserGone
@@ -16,7 +26,7 @@ from showonce.errors import BadInput
 from showonce.program.model import Program
 from showonce.program.steps import any_commit
 from showonce.runner.settings import Observer, Settings
-from showonce.runner.traits import fills_a_basket, spans_requests, uses_frames
+from showonce.runner.traits import could_mix_rows, fills_a_basket, uses_frames
 
 if TYPE_CHECKING:
     from playwright.async_api import Page
@@ -31,6 +41,8 @@ class Session:
         self._sessions = sessions
         self._renewals = sessions.renewals
         self._cut_off = False
+        self.watch: Watch | None = None
+        """Set while a row is watched, to learn whether the session can be shared."""
 
     @property
     def gone(self) -> bool:
@@ -55,6 +67,25 @@ class Session:
         return await sessions.ask_person(
             "The site shows a CAPTCHA. Answer it in the window, but save nothing."
         )
+
+    async def commit_comes(self) -> None:
+        await self.answer_captcha()
+        if self.watch:
+            await self.watch.commit_comes(self.surface.page)
+
+    @asynccontextmanager
+    async def watched(self) -> AsyncIterator[Footprint]:
+        try:
+            async with watching(self.surface.page) as self.watch:
+                yield self.watch.footprint
+        finally:
+            self.watch = None
+
+    async def login(self) -> Login | None:
+        return await login_of(self.surface.page.context)
+
+    async def adopt(self, login: Login) -> None:
+        await borrow_login(self.surface.page.context, login)
 
     async def keep_sign_in(self) -> None:
         """Sites replace their cookies as they are used, and the next run needs the newest."""
@@ -97,17 +128,16 @@ class Sessions:
         return self._page is None and self._kept_for is not None and login_path(self._kept_for).exists()
 
     @property
+    def could_mix(self) -> bool:
+        """With one kept sign-in, the site sees all workers as one session."""
+        return self.has_kept_sign_in and could_mix_rows(self._program)
+
+    @property
     def most(self) -> int:
         """How many can work at once."""
-        program = self._program
-        # With one kept sign-in, the site sees them as one session, and could mix their rows.
-        could_mix = self.has_kept_sign_in and any_commit(program.steps) and spans_requests(program)
         # Rows that fill one basket for the steps after them must share one session.
-        return (
-            1
-            if program.after or fills_a_basket(program) or could_mix or self._page
-            else self._settings.workers
-        )
+        needs_one = self._program.after or fills_a_basket(self._program) or self.could_mix or self._page
+        return 1 if needs_one else self._settings.workers or 1
 
     @property
     def can_restart(self) -> bool:
@@ -130,7 +160,7 @@ class Sessions:
                 raise
 
     @asynccontextmanager
-    async def open(self) -> AsyncIterator[Session]:
+    async def open(self, *, downloads: Path | None = None) -> AsyncIterator[Session]:
         program, resends = self._program, Resends(ours=self._page is None)
         async with AsyncExitStack() as stack:
             page = self._page or await self._new_page()
@@ -140,7 +170,7 @@ class Sessions:
                 page,
                 timeout_s=self._settings.timeout_s,
                 frames=uses_frames(program),
-                downloads=self._downloads,
+                downloads=downloads or self._downloads,
             )
             session = Session(self, await stack.enter_async_context(surface), resends)
             try:

@@ -15,11 +15,16 @@ from showonce.runner.store.entry import Entry
 DEFAULT_TIMEOUT_S = 15.0
 # Each worker is a browser session of 50 MB or more.
 MOST_WORKERS = 64
+_MOST_ON_A_CLUSTER = 10_000
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    workers: int = 1
+    workers: int | None = None
+    """The most rows at once. Without it, one on this machine, and one for each thread of a cluster."""
+    processes: int | None = None
+    """Without it, more than one only once a core is the limit."""
+    cluster: str | None = None
     timeout_s: float = DEFAULT_TIMEOUT_S
     limit: int | None = None
     """The most rows to try or, for a job without rows, the most records to read."""
@@ -31,8 +36,13 @@ class Settings:
     only_new: bool = False
 
     def __post_init__(self) -> None:
-        if not 1 <= self.workers <= MOST_WORKERS:
-            raise BadInput(f"The number of workers must be from 1 to {MOST_WORKERS}, not {self.workers}.")
+        most = MOST_WORKERS if self.cluster is None else _MOST_ON_A_CLUSTER
+        if self.workers is not None and not 1 <= self.workers <= most:
+            raise BadInput(f"The number of workers must be from 1 to {most}, not {self.workers}.")
+        if self.processes is not None and not 1 <= self.processes <= (self.workers or 1):
+            raise BadInput(
+                f"The number of processes must be from 1 to that of the workers, not {self.processes}."
+            )
         for name, number in (("timeout", self.timeout_s), ("limit", self.limit), ("rate", self.rate)):
             if number is not None and not 0 < number < float("inf"):
                 raise BadInput(f"The {name} must be a number above 0, not {number}.")
@@ -53,6 +63,11 @@ class Observer:
     """Set this to let the rows in flight finish, and start no more."""
     stop_at_once: Callable[[], None] = staticmethod(lambda: None)
     """The run sets this. Calling it gives up the rows in flight; one that is being sent ends uncertain."""
+
+    @property
+    def follows_steps(self) -> bool:
+        """It takes part in each row, which it can do only in its own process."""
+        return self.gate is not None or type(self).row_begins is not Observer.row_begins
 
     def started(self, *, to_do: int, earlier: int) -> None:
         """The browser is up, or none is needed. `earlier` rows were settled before this run."""

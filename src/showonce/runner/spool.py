@@ -13,10 +13,14 @@ FEW = 200
 Picked = Mapping[str, str]
 
 
+def spool_files(path: Path) -> tuple[Path, Path]:
+    """That of the records, and that of the bookmark."""
+    return path, path.with_suffix(".mark")
+
+
 class Spool:
     def __init__(self, path: Path) -> None:
-        self._path = path
-        self._mark = path.with_suffix(".mark")
+        self._path, self._mark = spool_files(path)
         self._waiting: list[Picked] = []
         self._on_disk = False
         self.count = 0

@@ -45,11 +45,31 @@ def spans_requests(program: Program) -> bool:
     return any(leaves_a_form) or not has_one_commit(program)
 
 
+def could_mix_rows(program: Program) -> bool:
+    """Whether workers that the site takes for one session could spoil each other's rows."""
+    return s.any_commit(program.steps) and spans_requests(program)
+
+
+def is_straight(program: Program) -> bool:
+    """Whether every row takes the same steps, so that two rows show what all will do."""
+    return not any(step.blocks() or isinstance(step, s.RequestStep) for step in program.steps)
+
+
+def may_share_a_session(program: Program) -> bool:
+    """Whether nothing in the program itself speaks against it."""
+    adds = any(isinstance(step, s.Aimed) and INTO_BASKET.search(step.words) for step in program.steps)
+    return is_straight(program) and not (adds or could_mix_rows(program) or s.any_commit(program.before))
+
+
 def steps_done_by(program: Program, commits: int) -> int | None:
     """How many of a row's steps lie behind it after so many commits. None if rows differ in that."""
     steps = program.steps
     places = [at for at, step in enumerate(steps) if s.any_commit([step])]
     always = all(isinstance(steps[at], s.Click | s.Press | s.Drag) for at in places[:commits])
+    # Such a step is counted only if the page did write.
+    aimed = (step for at in places[:commits] if isinstance(step := steps[at], s.Aimed))
+    if any(program.target_of(step).may_save for step in aimed):
+        return None
     if not always or not 0 < commits <= len(places):
         return None
     following = places[commits - 1] + 1

@@ -1,122 +1,110 @@
-"""One worker: a browser session that takes rows from the run's queue until there are none."""
+"""One worker: it claims the rows that it is offered, does them in its session, and keeps their books."""
 
-from collections.abc import Awaitable, Sequence
-from contextlib import suppress
-from typing import TYPE_CHECKING
+from collections.abc import Awaitable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from urllib.parse import urlsplit
 
 from showonce.engine.inputs import Inputs
-from showonce.engine.interpreter import Interpreter
-from showonce.engine.job import Job, check_row
+from showonce.engine.job import check_row
 from showonce.engine.journal import Enough
-from showonce.engine.requests.leftovers import Leftovers
-from showonce.engine.requests.talk import Chosen, Unsure
-from showonce.engine.stops import Halted, Rehearsed, Stop
-from showonce.engine.surface import SurfaceError
+from showonce.engine.stops import Halted, Rehearsed, Rejected, Stop, Uncertain
+from showonce.errors import BadInput
 from showonce.program.steps import any_commit
-from showonce.runner.basket import item_of
-from showonce.runner.books import STOPPED, Books, Desk, GatheredBooks
+from showonce.runner.binding import corrected
+from showonce.runner.books import STOPPED, Books, GatheredBooks
+from showonce.runner.files import spool_path
 from showonce.runner.ledger import Entry, LedgerError, LostRow, State
-from showonce.runner.notes import explained, first_few, unforeseen
-from showonce.runner.sessions import Session
+from showonce.runner.notes import first_few, unforeseen
+from showonce.runner.orders import Order, Outcome
+from showonce.runner.seat import Seat
 from showonce.runner.spool import Spool
+from showonce.runner.traits import gathers, reads_values
+from showonce.runner.workshop import Workshop
 
-if TYPE_CHECKING:
-    from showonce.runner.run import Run
-
-# A browser that dies this often in a row, with no row done between, will not do better.
-_MOST_RESTARTS = 3
+_Row = tuple[Outcome, Entry, Inputs]
 
 
-class Worker:
-    def __init__(self, run: "Run") -> None:
-        self._run = run
-        self._ledger = run.shared.ledger
-        self._desk = Desk(run.folder, list(run.secrets.values()))
-        self._once = Books(run.shared, self._desk)
-        self._restarts = 0
-        self._leftovers = Leftovers()
-        self._is_spoilt = False
-        """The session may hold a draft of a row that stopped, so the next row gets a new one."""
+class Worker(Seat):
+    """Its methods raise nothing but a cancellation: all else is in the outcome."""
+
+    def __init__(self, shop: Workshop) -> None:
+        super().__init__(shop)
+        self._ledger = shop.shared.ledger
+        self._dry_run = shop.terms.settings.dry_run
+        self._reads, self._gathers = reads_values(self._program), gathers(self._program)
+        self._secret_columns = self._program.secret_columns() & set(self._program.needed_columns())
         self._held: list[Entry] = []
-        self._interpreter: Interpreter
-        self._job: Job
 
-    @property
-    def _gone(self) -> bool:
-        return self._desk.session.gone
-
-    async def work(self) -> None:
+    @contextmanager
+    def _boundary(self, outcome: Outcome) -> Iterator[None]:
         try:
-            await self._work_in_sessions()
+            yield
+        except LostRow:
+            outcome.taken = True
+        except (LedgerError, BadInput, Halted) as error:
+            outcome.halt = str(error)
+        except OSError as error:
+            place = error.filename or self._desk.files.folder.path
+            outcome.halt = f"{place} could not be written: {error.strerror}. Make room, and run again."
+        except Exception as error:
+            outcome.halt = self._desk.clean(f"{unforeseen(error)} Run again to go on.")
         finally:
             self._hand_back()
 
     def _hand_back(self) -> None:
         """Give up the rows in flight. The ledger makes one that is being sent uncertain."""
-        for entry in self._held:
-            if entry.state in ("running", "committing"):
+        while self._held:
+            if (entry := self._held.pop()).state in ("running", "committing"):
                 with suppress(LedgerError, LostRow):
                     self._ledger.finish(entry, "pending")
 
-    async def _work_in_sessions(self) -> None:
-        run = self._run
-        while run.has_rows() or run.after_is_due():
-            if self._restarts and not run.sessions.can_restart:
-                return run.halt("The page was closed. Run again with an open one.")
-            if self._restarts > _MOST_RESTARTS:
-                return run.halt("The browser keeps dying. Check for free memory and disk space.")
-            self._restarts += 1
-            with suppress(SurfaceError):
-                async with run.sessions.open() as session:
-                    run.announce()
-                    await self._work_in(session)
-                    if not (self._gone or self._is_spoilt):
-                        break
-                    self._restarts -= self._is_spoilt
-        return None
+    async def _is_ready(self, outcome: Outcome) -> bool:
+        if not self._shop.is_over():
+            outcome.turned_away = await self._open()
+        return not (outcome.turned_away or self._shop.is_over())
 
-    async def _work_in(self, session: Session) -> None:
-        run = self._run
-        self._desk.session = session
-        self._interpreter = Interpreter(
-            run.program,
-            session.surface,
-            timeout_s=run.settings.timeout_s,
-            pace=run.pace,
-            files=run.binding.files,
-        )
-        self._interpreter.gate = run.observer.gate
-        self._interpreter.requests.leftovers, self._is_spoilt = self._leftovers, False
-        self._job = Job(self._interpreter, run.pace, session)
-        if run.basket:
-            await run.basket.resume(session.surface.page.context)
+    async def open(self) -> Outcome:
+        """Get as far as the rows. The outcome is that of no row."""
+        with self._boundary(outcome := Outcome(-1)):
+            await self._is_ready(outcome)
+        return outcome
+
+    async def _claim(self, order: Order, outcome: Outcome) -> _Row | None:
+        """A dry run's entries are not the ledger's."""
+        entry: Entry | None
+        if self._dry_run:
+            kept = self._ledger.entry(order.entry_id) if order.entry_id >= 0 else Entry(-1)
+            entry = Entry(
+                -1 - order.index, line=order.line, corrections=kept.corrections, answers=kept.answers
+            )
+        elif not (entry := await self._shop.shared.write(self._ledger.claim, order.entry_id)):
+            outcome.taken = True
+            return None
+        self._held.append(entry)
+        cells = corrected(order.cells, entry.corrections)
+        earlier = self._desk.secrets if self._gathers else self._shop.secrets.values()
+        self._desk.secrets = [*earlier, *(cells[name] for name in self._secret_columns)]
+        inputs = self._shop.inputs(cells)
+        await self._shop.observer.row_begins(order.index, entry, inputs)
+        return outcome, entry, inputs
+
+    async def _passes_check(self, outcome: Outcome, entry: Entry, inputs: Inputs) -> bool:
         try:
-            await self._job.open(run.inputs({}), self._once)
-        except Halted as stop:
-            if not self._gone:
-                run.turned_away = self._explained(stop)
-            return
-        run.opened.set()
-        if run.gathers:
-            await self._gather()
-        while not (self._gone or self._is_spoilt) and (row := run.next_row()):
-            await self._row(*row)
-        if not self._gone and run.after_is_due():
-            await self._after()
-        if not (run.halted or self._gone):
-            await session.keep_sign_in()
+            check_row(self._program, inputs)
+        except Stop as stop:
+            await self._record(entry, stop.state, [self._explained(stop)])
+            outcome.entry = entry
+            return False
+        return True
 
-    def _explained(self, stop: Stop) -> str:
-        return STOPPED if str(stop) == STOPPED else self._desk.clean(explained(stop, self._run.program))
-
-    async def _outcome(self, work: Awaitable[None]) -> Stop | None:
+    async def _stop_of(self, work: Awaitable[None], outcome: Outcome) -> Stop | None:
         """The boundary of a row: whatever happens in it ends up in its entry."""
         try:
             await work
         except Enough:
-            self._run.enough = True
+            outcome.enough = True
         except Stop as stop:
-            await self._desk.session.check_alive()
+            await self.session.check_alive()
             return stop
         except (LedgerError, LostRow, OSError):
             raise
@@ -124,112 +112,97 @@ class Worker:
             return unforeseen(error)
         return None
 
-    def _inputs(self, index: int, entry: Entry) -> Inputs:
-        run = self._run
-        cells = run.binding.cells(index, entry.corrections)
-        own = [cells[name] for name in run.secret_columns]
-        self._desk.secrets = [*(self._desk.secrets if run.gathers else run.secrets.values()), *own]
-        return run.inputs(cells)
+    async def do(self, order: Order) -> Outcome:
+        with self._boundary(outcome := Outcome(order.index)):
+            row = await self._is_ready(outcome) and await self._claim(order, outcome)
+            if row and await self._passes_check(*row):
+                await self._row(*row)
+        return outcome
 
-    def _passes_check(self, index: int, entry: Entry, inputs: Inputs) -> bool:
-        try:
-            check_row(self._run.program, inputs)
-        except Stop as stop:
-            self._record(entry, stop.state, [self._explained(stop)])
-            self._run.row_ended(index, entry, as_planned=False)
-            return False
-        return True
+    async def _row(self, outcome: Outcome, entry: Entry, inputs: Inputs) -> None:
+        files = self._desk.files
+        await files.row_begins(entry)
+        spool = Spool(spool_path(files.folder, entry.id)) if self._reads else None
+        kept = None if self._dry_run else entry
+        books = Books(self._shop.shared, self._desk, kept, spool, last_step=len(self._program.steps))
+        self._requests.row_begins(entry)
+        self._stopwatch.start()
+        sign_ins = self._job.sign_ins
+        stop = await self._stop_of(self._job.row(inputs, books, self._once), outcome)
+        outcome.signed_out = self._job.sign_ins > sign_ins
+        outcome.step_s = None if stop and not isinstance(stop, Rehearsed) else self._stopwatch.step_s
+        await self._requests.row_ends(entry, inputs, stop)
+        await self._finish(outcome, entry, books, self._doubted(stop))
 
-    async def _row(self, index: int, entry: Entry) -> None:
-        run, inputs = self._run, self._inputs(index, entry)
-        self._held = [entry]
-        await run.observer.row_begins(index, entry, inputs)
-        if not self._passes_check(index, entry, inputs):
-            return
-        spool = Spool(run.spool_path(entry.id)) if run.reads else None
-        kept = None if run.settings.dry_run else entry
-        books = Books(run.shared, self._desk, kept, spool, last_step=len(run.program.steps))
-        try:
-            self._interpreter.requests.begin_row(run.answers.talk(entry))
-            stop = await self._outcome(self._job.row(inputs, books, self._once))
-            if run.basket and (stop is None or entry.state == "committing"):
-                await run.basket.add(entry, inputs, self._desk.session.surface.page.context)
-            may_leave = run.sessions.can_restart and not (run.shares_a_session or run.settings.dry_run)
-            self._is_spoilt = self._interpreter.requests.give_up() and may_leave
-            await self._finish(index, entry, books, stop, self._interpreter.requests.chosen)
-        except LostRow:
-            run.row_taken(index)
+    def _doubted(self, stop: Stop | None) -> Stop | None:
+        """A refusal that is shown after a plain redirect came through the session, so it may be another's."""
+        if not (isinstance(stop, Rejected) and self._shop.sign_in):
+            return stop
+        ways = [one.location for one in self.session.surface.requests if one.writes and one.location]
+        if not ways or urlsplit(ways[0]).query:
+            return stop
+        return Uncertain(f"It was sent, and this may be about another worker's row: {stop}")
 
-    async def _gather(self) -> None:
+    async def gather(self, orders: Sequence[Order]) -> list[Outcome]:
         """Enter every row on one page and save that. If one cannot be entered, none is sent."""
-        run = self._run
-        rows = [(index, entry, self._inputs(index, entry)) for index, entry in iter(run.next_row, None)]
-        self._held = [entry for _, entry, _ in rows]
-        for row in rows:
-            await run.observer.row_begins(*row)
-        fit = [row for row in rows if self._passes_check(*row)]
-        kept = [] if run.settings.dry_run else [entry for _, entry, _ in fit]
-        books = GatheredBooks(run.shared, self._desk, gathered=kept)
+        outcomes = [Outcome(order.index) for order in orders]
+        with self._boundary(outcomes[0]):
+            if await self._is_ready(outcomes[0]):
+                claimed = [await self._claim(*pair) for pair in zip(orders, outcomes, strict=True)]
+                await self._gather([row for row in claimed if row])
+        return outcomes
+
+    async def _gather(self, rows: Sequence[_Row]) -> None:
+        fit = [row for row in rows if await self._passes_check(*row)]
+        kept = [] if self._dry_run else [entry for _, entry, _ in fit]
+        books = GatheredBooks(self._shop.shared, self._desk, gathered=kept)
         waiting = Halted("The rows are saved together, so none is sent until each can be entered.")
         stop: Stop | None = waiting if len(fit) < len(rows) else None
-        chosen: dict[int, list[Chosen]] = {}
-        for index, entry, inputs in list(fit):
+        for outcome, entry, inputs in list(fit):
             if stop:
                 break
-            self._interpreter.requests.begin_row(run.answers.talk(entry))
-            stop = await self._outcome(self._job.go_on(run.program.steps, inputs, books))
-            chosen[entry.id] = self._interpreter.requests.chosen
-            if stop:
-                fit.remove((index, entry, inputs))
-                await self._finish(index, entry, books, stop)
-                stop = stop if self._gone else waiting
+            self._requests.row_begins(entry)
+            if stop := await self._stop_of(self._job.go_on(self._program.steps, inputs, books), outcome):
+                fit.remove((outcome, entry, inputs))
+                await self._finish(outcome, entry, books, stop)
+                stop = stop if self.session.gone else waiting
+            else:
+                self._requests.row_is_entered(entry)
         if fit and not stop:
-            self._interpreter.requests.basket = [
-                item for row in fit if (item := item_of(run.program, row[2]))
-            ]
-            stop = await self._outcome(self._job.go_on(run.program.after, run.inputs({}), books))
-        for index, entry, _ in fit:
-            await self._finish(index, entry, books, stop, chosen.get(entry.id, []))
+            self._requests.expect_gathered(inputs for _, _, inputs in fit)
+            saving = self._job.go_on(self._program.after, self._shop.inputs({}), books)
+            stop = await self._stop_of(saving, fit[0][0])
+        for outcome, entry, _ in fit:
+            await self._finish(outcome, entry, books, stop)
 
-    async def _finish(
-        self, index: int, entry: Entry, books: Books, stop: Stop | None, chosen: Sequence[Chosen] = ()
-    ) -> None:
-        run = self._run
+    async def _finish(self, outcome: Outcome, entry: Entry, books: Books, stop: Stop | None) -> None:
         state: State = books.state_after(stop)
-        if stop and state != "uncertain" and self._gone:
-            self._record(entry, "pending", ["The browser died."])
-            return run.put_back(index)
+        if stop and state != "uncertain" and self.session.gone:
+            return await self._record(entry, "pending", ["The browser died."])
         notes = [self._explained(stop)] if stop else []
         if isinstance(stop, Halted):
-            run.halt(notes[0])
+            outcome.halt = notes[0]
             notes = [] if notes == [STOPPED] else notes
-        as_planned = (state == "done" and not books.shortfalls) or isinstance(stop, Rehearsed)
+        outcome.as_planned = (state == "done" and not books.shortfalls) or isinstance(stop, Rehearsed)
         if state == "done" and books.shortfalls:
             state = "failed"
-        elif state == "done" and run.enough and any_commit(run.program.steps):
+        elif state == "done" and outcome.enough and any_commit(self._program.steps):
             # Were it done, the next run would start afresh and send the same items again.
             state = "pending"
-            run.asked.remove(index)
         notes += [*first_few(books.shortfalls), *self._interpreter.finder.notes]
         overwritten = {name: self._desk.clean(old) for name, old in self._interpreter.overwritten.items()}
-        values: dict[str, object] = {"previous": {**overwritten, **entry.values.get("previous", {})}}
-        clean = self._desk.clean
-        if chosen and state != "parked":
-            values["requests"] = [[clean(one.request), list(map(clean, one.names))] for one in chosen]
-        if isinstance(stop, Unsure):
-            values["doubts"] = [
-                [clean(one.request), clean(one.reason), [clean(c.name) for c in one.candidates], one.memo]
-                for one in stop.doubts
-            ]
+        values = self._requests.values(entry, state, stop, self._desk.clean)
+        values["previous"] = {**overwritten, **entry.values.get("previous", {})}
         if books.spool:
             values["records"] = books.spool.close(finished=state == "done")
-        pictured = state not in ("done", "pending")
-        self._record(entry, state, notes, values, await self._desk.screenshot(entry) if pictured else None)
-        if state == "done":
-            self._restarts = 0
-        return run.row_ended(index, entry, as_planned=as_planned)
+            await self._desk.files.row_ends(entry)
+        picture = await self._desk.screenshot(entry) if state not in ("done", "pending") else None
+        await self._record(entry, state, notes, values, picture)
+        self._restarts = 0 if state == "done" else self._restarts
+        outcome.entry = entry
+        return None
 
-    def _record(
+    async def _record(
         self,
         entry: Entry,
         state: State,
@@ -238,26 +211,28 @@ class Worker:
         picture: str | None = None,
     ) -> None:
         note = self._desk.clean(" ".join(notes))
-        if self._run.settings.dry_run:
+        if self._dry_run:
             entry.state, entry.note, entry.values, entry.screenshot = state, note, values or {}, picture
         else:
-            self._ledger.finish(entry, state, note=note, values=values, screenshot=picture)
+            finish = self._ledger.finish
+            await self._shop.shared.write(finish, entry, state, note=note, values=values, screenshot=picture)
 
-    async def _after(self) -> None:
-        run = self._run
-        entry = run.claim_after()
-        if entry is None and not run.settings.dry_run:
-            return
-        self._held = [entry] if entry else []
-        books = Books(run.shared, self._desk, entry)
-        stop: Stop | None
-        if books.resume:
-            stop = Halted("They were partly sent earlier. Finish them by hand, then use showonce review.")
-        else:
-            self._interpreter.requests.basket = run.basket.items(self._ledger) if run.basket else None
-            stop = await self._outcome(self._job.finish(run.inputs({}), books, self._once))
-        await books.ended(stop)
-        if run.basket and stop is None:
-            run.basket.checked_out()
-        if stop and not isinstance(stop, Rehearsed):
-            run.halt(f"The steps after the rows were not done. {self._explained(stop)}")
+    async def after(self, entry: Entry | None) -> Outcome:
+        """Do the steps after the rows, in a session that is open. A dry run has no entry for them."""
+        with self._boundary(outcome := Outcome(-1)):
+            self._held = [entry] if entry else []
+            books = Books(self._shop.shared, self._desk, entry)
+            stop: Stop | None
+            if books.resume:
+                stop = Halted("They were partly sent earlier. Finish them by hand, then use showonce review.")
+            else:
+                self._requests.expect_basket()
+                stop = await self._stop_of(
+                    self._job.finish(self._shop.inputs({}), books, self._once), outcome
+                )
+            await books.ended(stop)
+            if stop is None:
+                self._requests.checked_out()
+            elif not isinstance(stop, Rehearsed):
+                outcome.halt = f"The steps after the rows were not done. {self._explained(stop)}"
+        return outcome
