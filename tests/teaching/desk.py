@@ -11,9 +11,13 @@ from urllib.request import ProxyHandler, build_opener
 from playwright.async_api import Error, Page, expect
 
 from showonce.browser.launch import find_browser
+from tests.apps.axe import serious_findings
 from tests.support.jobs import Finished, start_command
 
 PATIENCE_S = 90
+_SORTS_IN_VIEW = """[...document.querySelectorAll("body *")].filter(one => one.checkVisibility()).map(one =>
+    [one.parentElement.closest("section, main, dialog, footer")?.id, one.tagName, one.className].join())"""
+_checked_by_axe = set()
 
 
 @contextmanager
@@ -49,9 +53,18 @@ class Person:
 
     async def waits(self):
         await expect(self.panel.locator("body")).not_to_have_attribute("aria-busy", "true")
+        await self._passes_axe()
+
+    async def _passes_axe(self):
+        """Each view that any test comes to is checked, if it has a sort of element that none had before."""
+        sorts = set(await self.panel.evaluate(_SORTS_IN_VIEW))
+        if not sorts <= _checked_by_axe:
+            assert await serious_findings(self.panel) == []
+            _checked_by_axe.update(sorts)
 
     async def sees(self, text):
         await expect(self.panel.get_by_text(text).filter(visible=True).first).to_be_visible()
+        await self._passes_axe()
 
     async def row(self):
         await expect(self.panel.locator("dt").first).to_be_visible()

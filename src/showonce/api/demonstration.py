@@ -1,6 +1,7 @@
 """A demonstration while it is being recorded."""
 
 from collections.abc import Collection, Iterable
+from contextlib import AsyncExitStack
 from copy import deepcopy
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -25,7 +26,7 @@ from showonce.runner.folder import Folder
 from showonce.runner.ledger import Entry
 from showonce.trace import trace as traces
 from showonce.trace.events import Event, Picking
-from showonce.trace.secrecy import redact
+from showonce.trace.secrecy import HIDDEN, may_be_secret, redact
 from showonce.trace.trace import Corrections, Trace
 
 if TYPE_CHECKING:
@@ -97,6 +98,17 @@ class Demonstration:
         self._before_undo: Corrections | None = None
         """The corrections with which the trace last showed a row being sent."""
         self._program: Program | None = None
+        self.closing = AsyncExitStack()
+        """Holds the browser of a demonstration that no `async with` ends."""
+
+    def __repr__(self) -> str:
+        row = {name: HIDDEN if may_be_secret(name) else cell for name, cell in self.row.items()}
+        said = "finished" if self._program else f"at {self.page.url}" + f", row to show: {row}" * bool(row)
+        return f"<Demonstration {redact(said, self.trace.secrets())}>"
+
+    async def close(self) -> None:
+        """End a demonstration that was begun with `await teach(...)`. `finish` does this too."""
+        await self.closing.aclose()
 
     @property
     def row_index(self) -> int | None:
@@ -235,6 +247,7 @@ class Demonstration:
             self.rows.note_sent(learned)
             self._program = self._new_program(_ignoring(learned.program, ignoring), learned)
             self._record_sent(self._program)
+            await self.close()
         return self._program
 
     def break_off(self) -> Program | None:

@@ -1,10 +1,11 @@
 """`teach`: record a demonstration and learn a program from it."""
 
 import re
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Generator, Mapping
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, ParamSpec
 
 from showonce.api.demonstration import Demonstration
 from showonce.api.programs import Program, as_program
@@ -29,6 +30,34 @@ __all__ = ["Demonstration", "login", "teach", "web_address"]
 _WITH_SCHEME = re.compile(r"https?://[^/?#]|file://", re.IGNORECASE)
 _BARE = re.compile(r"(?P<host>[\w.-]+)(:\d+)?(/|\?|$)")
 _LOCAL = re.compile(r"([\w.-]+\.)?localhost|\d+\.\d+\.\d+\.\d+", re.IGNORECASE)
+_Arguments = ParamSpec("_Arguments")
+
+
+class Teaching:
+    """For `async with`, or for `await` where the demonstration is spread over a notebook's cells."""
+
+    def __init__(self, opening: AbstractAsyncContextManager[Demonstration]) -> None:
+        self._opening = opening
+
+    async def __aenter__(self) -> Demonstration:
+        return await self._opening.__aenter__()
+
+    async def __aexit__(self, *exception: Any) -> None:
+        await self._opening.__aexit__(*exception)
+
+    def __await__(self) -> Generator[Any, None, Demonstration]:
+        return self._open().__await__()
+
+    async def _open(self) -> Demonstration:
+        demonstration = await self.__aenter__()
+        demonstration.closing.push_async_exit(self.__aexit__)
+        return demonstration
+
+
+def _also_awaited(
+    opening: Callable[_Arguments, AbstractAsyncContextManager[Demonstration]],
+) -> Callable[_Arguments, Teaching]:
+    return wraps(opening)(lambda *arguments, **options: Teaching(opening(*arguments, **options)))
 
 
 def web_address(url: str) -> str:
@@ -58,6 +87,7 @@ def _sheet(rows: Rows | None, base: Program | None, entry: Entry | None) -> Shee
     return read_rows(rows, expected=base.definition.needed_columns() if base else ())
 
 
+@_also_awaited
 @asynccontextmanager
 async def teach(
     url: str | None = None,
@@ -90,6 +120,8 @@ async def teach(
     ...     await demo.page.get_by_label("Name").fill(demo.row["Name"])
     ...     await demo.page.get_by_role("button", name="Save").click()
     ...     program = await demo.finish()
+
+    In a notebook, `demo = await showonce.teach(...)` keeps the browser open until `finish` or `close`.
     """
     base = None if extend is None else as_program(extend)
     if base and base.definition.into:

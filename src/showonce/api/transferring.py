@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from showonce.api import reporting
 from showonce.api.programs import Program, as_program
 from showonce.api.sources import rows_for
 from showonce.documents.reading import calendar_text
@@ -74,6 +75,7 @@ def run_into(
     conventions: tuple[DateOrder | None, DecimalMark | None],
     out: str | Path | None,
     keep_records: bool,
+    report: Path | None = None,
 ) -> Result:
     target, definition, folder = _target(program, into), program.definition, program.folder
     if rows is None:
@@ -91,7 +93,8 @@ def run_into(
             sheet = _without_results(sheet, program, target)
         if not sheet.rows:
             last_run.finish(folder)
-            return Result(ok=True, changes=[f"{sheet.path} has no files left to work on."])
+            result = Result(ok=True, changes=[f"{sheet.path} has no files left to work on."])
+            return reporting.added(result, program, report)
         binding = TargetBinding(definition, sheet, values, target=target)
         binding.check()
         binding.settle(observer.ask, dates=conventions[0], decimal=conventions[1])
@@ -121,7 +124,8 @@ def run_into(
             keep=program.keep,
         )
         changes = this.carry_out(target)
-        return replace(Reporter(this).report(out=out, keep_records=keep_records), changes=changes)
+        result = replace(Reporter(this).report(out=out, keep_records=keep_records), changes=changes)
+        return reporting.added(result, this, report)
 
 
 async def undo(program: Program | str | Path) -> Undone:

@@ -3,25 +3,39 @@
 import os
 import shutil
 import sys
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from http import HTTPStatus
 from pathlib import Path
+from typing import Any
 
 from playwright.async_api import Browser, BrowserContext, Error, Page, Playwright, async_playwright
 
+from showonce.browser.authorities import trusting
+from showonce.browser.notebooks import able_to_start_processes
 from showonce.browser.switches import SWITCHES
 from showonce.errors import BadInput
+from showonce.network import advice, proxies
 
 _SHELLS = ("chromium-headless-shell", "chrome-headless-shell")
 _ON_PATH = ("google-chrome", "google-chrome-stable", "microsoft-edge", "chromium", "chromium-browser")
 _ON_MACOS = ("Google Chrome", "Microsoft Edge", "Chromium")
-_ON_WINDOWS = ("Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe")
+_ON_WINDOWS = (
+    "Google/Chrome/Application/chrome.exe",
+    "Microsoft/Edge/Application/msedge.exe",
+    "Chromium/Application/chrome.exe",
+)
+# cron's PATH has only /usr/bin and /bin.
+_OFF_PATH = ("/usr/local/bin", "/snap/bin", "/opt/homebrew/bin")
 
 
 def _installed(*, headless: bool) -> Iterator[str]:
     # The headless shell loads a page in about half the time of a whole browser without a window.
-    yield from filter(None, map(shutil.which, (*(_SHELLS if headless else ()), *_ON_PATH)))
-    places = [Path(f"/Applications/{name}.app/Contents/MacOS/{name}") for name in _ON_MACOS]
+    names = (*(_SHELLS if headless else ()), *_ON_PATH)
+    yield from filter(None, map(shutil.which, names))
+    places = [Path(folder, name) for name in names for folder in _OFF_PATH]
+    for root in filter(None, ("/", os.environ.get("HOME"))):
+        places += [Path(root, f"Applications/{name}.app/Contents/MacOS/{name}") for name in _ON_MACOS]
     for variable in ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA"):
         if variable in os.environ:
             places += [Path(os.environ[variable], name) for name in _ON_WINDOWS]
@@ -42,7 +56,20 @@ def find_browser(*, headless: bool) -> str | None:
     return found
 
 
-async def _start(playwright: Playwright, *, headless: bool) -> Browser:
+def _through_proxies() -> dict[str, Any]:
+    """Chromium reads the variables only on Linux without a desktop, and never the password in them."""
+    found = proxies()
+    if found is None:
+        return {"args": SWITCHES}
+    # Playwright answers the proxy's challenge. It takes one server, so our later switch has the last word.
+    proxy = {"server": found.servers.get("https") or found.servers["http"], "bypass": ",".join(found.direct)}
+    if found.credentials:
+        proxy["username"], proxy["password"] = found.credentials
+    servers = ";".join(f"{scheme}={server}" for scheme, server in found.servers.items())
+    return {"proxy": proxy, "args": [*SWITCHES, f"--proxy-server={servers}"]}
+
+
+async def _start(playwright: Playwright, variables: Mapping[str, str], *, headless: bool) -> Browser:
     if not headless and sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
         raise BadInput("This needs a browser window, and there is no screen. Run it on a desktop.")
     path = find_browser(headless=headless)
@@ -50,7 +77,8 @@ async def _start(playwright: Playwright, *, headless: bool) -> Browser:
         return await playwright.chromium.launch(
             executable_path=path,
             headless=headless,
-            args=SWITCHES,
+            env={**os.environ, **variables},
+            **_through_proxies(),
             # Ctrl-C must let the rows in flight finish, so the browser has to outlive it.
             handle_sigint=False,
         )
@@ -69,31 +97,37 @@ async def _start(playwright: Playwright, *, headless: bool) -> Browser:
 class Browsers:
     """One browser, started on first use and again if it has died."""
 
-    def __init__(self, playwright: Playwright, *, headless: bool) -> None:
+    def __init__(self, playwright: Playwright, variables: Mapping[str, str], *, headless: bool) -> None:
         self._playwright = playwright
+        self._variables = variables
         self.headless = headless
         self._browser: Browser | None = None
 
     async def get(self) -> Browser:
         if self._browser is None or not self._browser.is_connected():
-            self._browser = await _start(self._playwright, headless=self.headless)
+            self._browser = await _start(self._playwright, self._variables, headless=self.headless)
         return self._browser
 
 
 @asynccontextmanager
 async def browsers(*, headless: bool) -> AsyncIterator[Browsers]:
-    async with async_playwright() as playwright:
-        yield Browsers(playwright, headless=headless)
+    async with AsyncExitStack() as stack:
+        variables = stack.enter_context(trusting())
+        with able_to_start_processes():
+            playwright = await stack.enter_async_context(async_playwright())
+        yield Browsers(playwright, variables, headless=headless)
 
 
 async def open_address(page: Page, url: str) -> None:
     try:
-        await page.goto(url, wait_until="domcontentloaded")
+        reply = await page.goto(url, wait_until="domcontentloaded")
+        if reply is None or reply.status != HTTPStatus.PROXY_AUTHENTICATION_REQUIRED:
+            return
+        reason = f"error {reply.status}"
     except Error as error:
         reason = error.message.splitlines()[0].removeprefix("Page.goto: ").partition(" at ")[0]
-        raise BadInput(
-            f"{url} did not load ({reason}). Check that the site is up and the address is right."
-        ) from None
+    next_step = advice(reason) or "Check that the site is up and the address is right."
+    raise BadInput(f"{url} did not load ({reason}). {next_step}")
 
 
 async def is_alive(context: BrowserContext) -> bool:

@@ -9,8 +9,15 @@ NOT_ALL_DONE = 1
 """The exit status of a command that was stopped, or that left rows undone."""
 
 
+def signals(*more: str) -> list[int]:
+    """Those that ask a program to stop, as far as this system has them. Windows has Ctrl-Break."""
+    return [
+        getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK", *more) if hasattr(signal, name)
+    ]
+
+
 def on_interrupt(react: Callable[[], None]) -> None:
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in signals():
         signal.signal(number, lambda *_: react())
 
 

@@ -1,6 +1,8 @@
 """Showing a run while it goes."""
 
 import asyncio
+import os
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,9 +18,8 @@ from showonce.cli.terminal import printable
 from showonce.engine.requests.talk import Doubt
 from showonce.errors import Ask
 from showonce.program.requests import Answer
+from showonce.runner.results import TROUBLES
 from showonce.runner.settings import Observer
-
-_TROUBLES = ("failed", "parked", "uncertain")
 
 
 class _Figures(ProgressColumn):
@@ -32,7 +33,7 @@ class _Figures(ProgressColumn):
 
     def render(self, task: Task) -> Text:
         parts = [f"{task.completed:,.0f}/{task.total:,.0f} rows"] if task.total else []
-        parts += [f"{self.ended[state]:,} {state}" for state in _TROUBLES if self.ended[state]]
+        parts += [f"{self.ended[state]:,} {state}" for state in TROUBLES if self.ended[state]]
         if self.records:
             parts.append(f"{terminal.count(self.records, 'record')} read")
         if task.time_remaining and not self.remark:
@@ -45,10 +46,15 @@ class TerminalObserver(Observer):
     ask: Ask = staticmethod(terminal.ask)
 
     def __init__(self) -> None:
-        self._console = Console(stderr=True)
+        # Left to itself, Rich keeps dim text under NO_COLOR, and animates a log under FORCE_COLOR.
+        self._console = Console(
+            stderr=True,
+            color_system=None if os.environ.get("NO_COLOR") else "auto",
+            force_terminal=None if sys.stderr and sys.stderr.isatty() else False,
+        )
         self._figures = _Figures()
         self._bar = Progress(
-            SpinnerColumn(),
+            SpinnerColumn("line" if self._console.options.ascii_only else "dots"),
             BarColumn(bar_width=24),
             self._figures,
             console=self._console,
@@ -101,7 +107,7 @@ class TerminalObserver(Observer):
         self._bar.advance(self._task)
         self._figures.ended[state] += 1
         # The summary has the whole of it. This is to let the person stop a run that is going wrong.
-        if state in _TROUBLES and self._console.is_interactive:
+        if state in TROUBLES and self._console.is_interactive:
             said = Text(printable(f"Row {line} {state}: {note}"), style="dim")
             self._console.print(said, no_wrap=True, overflow="ellipsis")
 

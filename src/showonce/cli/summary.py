@@ -1,25 +1,13 @@
 """What a run says when it is over."""
 
 from pathlib import Path
-from shlex import quote
 from typing import TYPE_CHECKING
 
-from showonce.cli.terminal import count, say
+from showonce.cli.terminal import count, quoted, say
 
 if TYPE_CHECKING:
     from showonce.runner.results import Result
 
-_STATES = {
-    "done": "done",
-    "earlier": "done earlier",
-    "failed": "failed",
-    "parked": "parked",
-    "uncertain": "uncertain",
-    "skipped": "skipped",
-    "pending": "not sent",
-    "running": "with another run",
-    "committing": "being sent by another run",
-}
 _MOST_PROBLEMS = 10
 _MOST_RECORDS = 20
 
@@ -39,9 +27,11 @@ def preview(result: "Result") -> None:
 
 
 def _headline(result: "Result", *, has_rows: bool) -> str:
+    from showonce.runner.results import STATE_WORDS
+
     if not has_rows:
         return "Done" if result.ok else "Not finished"
-    states = [f"{result.counts[state]:,} {words}" for state, words in _STATES.items() if result.counts[state]]
+    states = [f"{result.counts[one]:,} {words}" for one, words in STATE_WORDS.items() if result.counts[one]]
     return f"{count(result.counts.total(), 'row')}: {', '.join(states)}"
 
 
@@ -67,10 +57,14 @@ def summarise(result: "Result", *, program: Path, has_rows: bool, dry_run: bool,
     if result.file:
         spared = result.file.stem.endswith(".partial")
         say(f"Results: {result.file}{' (the earlier file was left as it was)' if spared else ''}")
+    if result.report:
+        say(f"Report: {result.report}")
     if dry_run:
         return
     if troubled and (has_rows or counts["uncertain"]):
-        say(f"Look at what went wrong with: showonce review {quote(str(program))}")
+        say(f"Look at what went wrong with: showonce review {quoted(program)}")
+    if troubled and not result.report:
+        say(f"For a page with every row and the screenshots: showonce report {quoted(program)}")
     if counts["pending"]:
         say("To go on, run the command again (without --again).")
     elif has_rows and counts["earlier"] == counts.total():

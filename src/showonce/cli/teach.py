@@ -5,14 +5,14 @@ import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from shlex import quote
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from showonce.cli import terminal
+from showonce.cli.interrupts import signals
 from showonce.cli.options import FILE, pairs, sheet_options
-from showonce.cli.terminal import say
+from showonce.cli.terminal import quoted, say
 from showonce.errors import BadInput
 
 if TYPE_CHECKING:
@@ -22,13 +22,11 @@ if TYPE_CHECKING:
     from showonce.runner.ledger import Entry
 
 NOT_FINISHED = 1
-_STOPPING = ("SIGINT", "SIGTERM", "SIGHUP")
 
 
 @contextmanager
 def _on_interrupt(stop: Callable[[], object]) -> Iterator[None]:
-    numbers = [getattr(signal, name) for name in _STOPPING if hasattr(signal, name)]
-    before = {number: signal.signal(number, lambda *_: stop()) for number in numbers}
+    before = {number: signal.signal(number, lambda *_: stop()) for number in signals("SIGHUP")}
     try:
         yield
     finally:
@@ -70,7 +68,7 @@ async def _guide(
 
 
 def _shown(path: Path) -> str:
-    return quote(str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path))
+    return quoted(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
 def teach_row(program: "Program", entry: "Entry") -> None:
@@ -203,5 +201,5 @@ def teach(
         raise SystemExit(NOT_FINISHED)
     options = [f"--rows {_shown(rows)}"] if rows else []
     flags = {option.name: option.opts[0] for option in teach.params}
-    options += [f"{flags[name]} {quote(str(given))}" for name, given in reading.items() if given]
+    options += [f"{flags[name]} {quoted(given)}" for name, given in reading.items() if given]
     say(f"\n{session.program.explain()}\n\n{_next_command(session, out, options)}")

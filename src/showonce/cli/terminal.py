@@ -1,7 +1,10 @@
 """Talking to the person at the terminal, if there is one."""
 
+import codecs
+import io
 import os
 import re
+import shlex
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,10 +19,37 @@ from showonce.cli.interrupts import interrupt_raises
 from showonce.errors import Question, nobody
 
 _LOOK_AT_KEYS_S = 0.1
+_STAND_INS = {"…": "...", "→": "->", "•": "*", "“": '"', "”": '"', "‘": "'", "’": "'", "–": "-", "�": "?"}
+
+
+def _stand_in(error: UnicodeError) -> tuple[str, int]:
+    """Punctuation gets a plainer mark. A letter gets its escape, which unlike a "?" loses nothing."""
+    assert isinstance(error, UnicodeEncodeError)
+    character = error.object[error.start]
+    return _STAND_INS.get(character, character).encode("ascii", "backslashreplace").decode(), error.start + 1
+
+
+def prepare_output() -> None:
+    """Make the output take any text, whatever the locale."""
+    codecs.register_error("showonce", _stand_in)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # ASCII is what a job gets when no locale is set, and its log is then read as UTF-8.
+            is_unset = codecs.lookup(stream.encoding).name == "ascii"
+            stream.reconfigure(encoding="utf-8" if is_unset else None, errors="showonce")
 
 
 def someone_is_there() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty()
+    """Questions go to the error stream. On Windows, even a scheduled task's input is a terminal."""
+    return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stderr))
+
+
+def quoted(argument: object) -> str:
+    """As it is typed in a command on this system."""
+    text = str(argument)
+    if sys.platform == "win32":
+        return text if re.fullmatch(r"[\w.:/\\-]+", text) else f'"{text}"'
+    return shlex.quote(text)
 
 
 def printable(text: str) -> str:
@@ -28,8 +58,7 @@ def printable(text: str) -> str:
 
 
 def say(text: str = "", *, err: bool = False, newline: bool = True) -> None:
-    encoding = getattr(sys.stderr if err else sys.stdout, "encoding", None) or "utf-8"
-    click.echo(printable(text).encode(encoding, errors="replace").decode(encoding), err=err, nl=newline)
+    click.echo(printable(text), err=err, nl=newline)
 
 
 def count(number: int, thing: str) -> str:
@@ -84,7 +113,8 @@ async def read_line(prompt: str, *, give_up: Callable[[], bool] = lambda: False)
         if give_up():
             return None
         await asyncio.sleep(_LOOK_AT_KEYS_S)
-    return lines.get().decode(sys.stdin.encoding if sys.stdin else "utf-8", errors="replace")
+    # A Windows console gives its own code page here, while `sys.stdin` claims UTF-8.
+    return lines.get().decode(os.device_encoding(0) or "utf-8", errors="replace")
 
 
 async def wait_for_person(request: str, *, give_up: Callable[[], bool] = lambda: False) -> bool:

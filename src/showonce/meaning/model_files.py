@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from showonce.errors import BadInput
+from showonce.network import advice
 
 FOLDER_VARIABLE = "SHOWONCE_MODEL"
 
@@ -35,9 +36,10 @@ def fetch(name: str, files: Sequence[str], *, megabytes: int, subfolder: str = "
         ]
     except Exception as error:  # the hub's errors are those of whichever HTTP client it uses
         where = f"whose folder {subfolder} holds" if subfolder else "that holds"
+        first = f"{advice(error)} Or" if advice(error) else "Connect to the internet once, or"
         raise NoModel(
             f"The model {name} ({megabytes} MB) could not be downloaded ({type(error).__name__}). "
-            f"Connect to the internet once, or set {FOLDER_VARIABLE} to a folder {where} {wanted}."
+            f"{first} set {FOLDER_VARIABLE} to a folder {where} {wanted}."
         ) from error
 
 

@@ -7,7 +7,7 @@ from showonce.api.guided.board import OPEN
 from showonce.api.guided.run import GuidedRun
 from showonce.engine.requests.reading import requests_in
 from showonce.panel.scene import Json
-from showonce.panel.view import may_be_secret
+from showonce.trace.secrecy import may_be_secret
 
 # More would make each update of the panel slow, and nobody scrolls through them.
 _MOST_ROWS = 200

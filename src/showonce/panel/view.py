@@ -1,6 +1,5 @@
 """What the panel shows of the row and its steps, as JSON."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from showonce.api.demonstration import Demonstration
@@ -12,11 +11,10 @@ from showonce.learn.moves import Move
 from showonce.panel.scene import Json
 from showonce.program import english
 from showonce.program import steps as s
+from showonce.trace.secrecy import may_be_secret
 
 ROW_STAGES = ("Show", "Confirm", "Automatic")
 QUESTION_STAGES = ("Name", "Show", "Try")
-# Until a cell is typed into a password field, only its header can tell.
-_SECRET_HEADER = re.compile(r"pass(word|code|phrase)|secret|\bpin\b", re.IGNORECASE)
 _TITLES: dict[Phase, str] = {
     "sign_in": "Sign in",
     "dismiss": "Whenever it is in the way",
@@ -25,10 +23,6 @@ _TITLES: dict[Phase, str] = {
     "after": "Once, after the rows",
 }
 _MOVABLE = ("before", "steps", "after")
-
-
-def may_be_secret(column: str) -> bool:
-    return bool(_SECRET_HEADER.search(column))
 
 
 def secret_columns(demo: Demonstration, learned: Learned) -> set[str]:

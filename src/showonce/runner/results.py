@@ -4,14 +4,16 @@ import hashlib
 import json
 from array import array
 from collections import Counter, deque
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from html import escape
 from pathlib import Path
 
 from showonce.documents.atomic import write_atomically
 from showonce.documents.results import write_results
 from showonce.engine.interpreter import DOWNLOAD
 from showonce.program import steps as s
+from showonce.runner.folder import Folder
 from showonce.runner.ledger import Entry
 from showonce.runner.run import Run
 from showonce.runner.spool import read_spool
@@ -19,7 +21,20 @@ from showonce.runner.spool import read_spool
 STATUS = "showonce_status"
 NOTE = "showonce_note"
 REQUESTS = "showonce_requests"
+TROUBLES = ("failed", "parked", "uncertain")
+STATE_WORDS = {
+    "done": "done",
+    "earlier": "done earlier",
+    "failed": "failed",
+    "parked": "parked",
+    "uncertain": "uncertain",
+    "skipped": "skipped",
+    "pending": "not sent",
+    "running": "with another run",
+    "committing": "being sent by another run",
+}
 _MOST_PROBLEMS = 20
+_MOST_SHOWN = 20
 
 
 @dataclass
@@ -28,7 +43,7 @@ class Result:
 
     ok: bool
     """Whether all that was asked for is done."""
-    records: list[dict[str, str]] = field(default_factory=list)
+    records: list[dict[str, str]] = field(default_factory=list, repr=False)
     """As in the results file."""
     counts: Counter[str] = field(default_factory=Counter)
     """How many rows are in each state. Those done before this run count as `earlier`."""
@@ -42,6 +57,30 @@ class Result:
     """Where the results were written."""
     changes: list[str] = field(default_factory=list)
     """What a job on files has changed; in a dry run, each change that it would make."""
+    report: Path | None = None
+    """Where the report was written."""
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows: the counts, the problems and the first records."""
+        counts = ", ".join(
+            f"{self.counts[one]:,} {words}" for one, words in STATE_WORDS.items() if self.counts[one]
+        )
+        said = [f"{'Done' if self.ok else 'Not finished'}. {counts}", self.stopped, *self.problems]
+        shown = self.records[:_MOST_SHOWN]
+        names = list(dict.fromkeys(name for record in shown for name in record))
+        table = [("th", names), *(("td", [record.get(name, "") for name in names]) for record in shown)]
+        rows = "".join(
+            f"<tr>{''.join(f'<{tag}>{escape(one)}</{tag}>' for one in cells)}</tr>" for tag, cells in table
+        )
+        more = len(self.records) - len(shown)
+        # Without these classes, Jupyter takes the text between two dollar signs for a formula.
+        return (
+            '<div class="tex2jax_ignore mathjax_ignore">'
+            + "".join(f"<p>{escape(line)}</p>" for line in said if line)
+            + f"<table>{rows}</table>" * bool(shown)
+            + f"<p>And {more:,} more in <code>records</code>.</p>" * bool(more)
+            + "</div>"
+        )
 
 
 class _Novelty:
@@ -75,6 +114,12 @@ def _picked_columns(run: Run) -> dict[str, str]:
 
 def _previous(entry: Entry) -> dict[str, str]:
     return {f"previous {name}": old for name, old in entry.values.get("previous", {}).items()}
+
+
+def records_of(entry: Entry, folder: Folder) -> Iterable[Mapping[str, str]]:
+    """What the row has picked. The ledger has a few records, and a file any more."""
+    kept = entry.values.get("records")
+    return read_spool(folder.path / "records" / f"{entry.id}.jsonl") if kept is None else kept
 
 
 class Reporter:
@@ -114,6 +159,15 @@ class Reporter:
         for index, entry_id in enumerate(run.plan.ids):
             entry = next(known) if entry_id >= 0 else Entry(-1)
             yield index, run.rehearsed.get(index, entry)
+
+    def as_in_the_sheet(self) -> Iterator[tuple[str, Entry]]:
+        """Each row's state as it is counted, and its entry with the cells and the number that it has now."""
+        sheet = self._sheet
+        for index, entry in self._entries():
+            cells = dict(zip(sheet.columns, self._run.binding.shown_row(index), strict=True))
+            cells.pop(sheet.own_id or "", None)
+            state = "earlier" if self._is_earlier(index, entry) else entry.state
+            yield state, replace(entry, cells=cells, line=sheet.lines[index])
 
     def _is_earlier(self, index: int, entry: Entry) -> bool:
         return entry.state == "done" and index not in self._run.tried
@@ -161,8 +215,7 @@ class Reporter:
         write_results(result.file, list(dict.fromkeys(columns)), self._records(result))
 
     def _picked(self, entry: Entry) -> Iterator[dict[str, str]]:
-        kept = entry.values.get("records") if self._run.reads else []
-        for picked in read_spool(self._run.spool_path(entry.id)) if kept is None else kept:
+        for picked in records_of(entry, self._run.folder) if self._run.reads else ():
             yield {self._picks[name]: value for name, value in picked.items() if name in self._picks}
 
     def _records(self, result: Result) -> Iterator[dict[str, str]]:
