@@ -108,7 +108,8 @@ class Actions:
         status = next(
             (request.status for request in latest_first if request.loads_page and request.url == url), 0
         )
-        if status >= 500 or (status in _NOT_FOUND and not self.may_not_exist):
+        # 407 is a proxy that wants another password.
+        if status >= 500 or status == 407 or (status in _NOT_FOUND and not self.may_not_exist):
             raise Failed(f"{url} answered with error {status}.")
 
     async def prepare(self, step: Aimed, query: Query, inputs: Inputs, *, from_row: bool) -> Send:
