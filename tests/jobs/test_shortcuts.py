@@ -117,3 +117,12 @@ async def test_a_page_with_any_script_gets_real_clicks(page, pressed):
         assert (await showonce.run(await taught(shop.url, rows, teacher), rows)).ok
     assert shop.column("rush") == ["on", "on", None]
     assert [count or "" for count in shop.column("pressed")[1:]] == pressed
+
+
+@pytest.mark.parametrize("limit", ['maxlength="4"', 'minlength="3"', 'pattern="[A-Z]\\w\\w"'])
+async def test_a_page_without_scripts_still_keeps_its_limits(limit):
+    rows = table("Name", "Ada", "Bo" if "min" in limit else "Beatrix", "Cyd")
+    with site(form(field("Name", extra=limit))) as shop:
+        result = await showonce.run(await taught(shop.url, rows, types(Name="{Name}")), rows, timeout_s=3)
+    assert statuses(result) == ["done", "failed", "done"]
+    assert shop.column("name") == ["Ada", "Cyd"]

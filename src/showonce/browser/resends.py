@@ -16,6 +16,7 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import Error, Page, Response
 
+from showonce.browser.listening import Listener
 from showonce.page.request import Request
 
 _NO_REUSE = {"Connection": "close"}
@@ -62,11 +63,12 @@ async def guarded(page: Page, resends: Resends) -> AsyncIterator[None]:
             session = await page.context.new_cdp_session(page)
             await session.send("Network.enable", {"maxTotalBufferSize": 0})
             await session.send("Network.setExtraHTTPHeaders", {"headers": _NO_REUSE})
-    page.context.on("response", resends.note)
+    listener = Listener(resends.note)
+    page.context.on("response", listener)
     try:
         yield
     finally:
-        page.context.remove_listener("response", resends.note)
+        page.context.remove_listener("response", listener)
         if session:
             with suppress(Error):
                 await session.detach()

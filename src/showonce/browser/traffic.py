@@ -8,6 +8,7 @@ from urllib.parse import urljoin
 from playwright import async_api as playwright
 
 from showonce.browser.chatter import Chatter
+from showonce.browser.listening import Listener
 from showonce.browser.signal import Signal
 from showonce.page.request import Request
 
@@ -34,11 +35,11 @@ class Traffic:
         self._bodies = bodies
         self._open: dict[playwright.Request, Request] = {}
         self.chatter = Chatter()
-        self._listeners: dict[str, Callable[..., None]] = {
-            "request": self._started,
-            "response": self._answered,
-            "requestfinished": self._ended,
-            "requestfailed": self._ended,
+        self._listeners = {
+            "request": Listener(self._started),
+            "response": Listener(self._answered),
+            "requestfinished": Listener(self._ended),
+            "requestfailed": Listener(self._ended),
         }
         for event, listener in self._listeners.items():
             context.on(event, listener)  # type: ignore[call-overload]

@@ -9,6 +9,7 @@ from typing import Any
 
 from playwright.async_api import CDPSession, Error, Frame, Page
 
+from showonce.browser.listening import Listener
 from showonce.browser.signal import Signal
 from showonce.engine.surface import BrowserGone, Point, SurfaceError
 
@@ -163,15 +164,20 @@ class Window:
                 if world.session is session and context in (None, world.context):
                     self.drop(world)
 
-        session.on("Runtime.executionContextCreated", created)
-        session.on("Runtime.executionContextDestroyed", destroyed)
-        session.on("Runtime.executionContextsCleared", destroyed)
-        session.on("Page.frameRequestedNavigation", self._leaving)
-        session.on("Page.frameStartedNavigating", self._leaving)
-        session.on("Page.frameNavigated", self._arrived)
-        session.on("Page.navigatedWithinDocument", self._moved_within)
-        for event in ("Page.frameStoppedLoading", "Page.frameDetached", "Page.downloadWillBegin"):
-            session.on(event, self._stayed)
+        handlers: dict[str, Callable[[Message], None]] = {
+            "Runtime.executionContextCreated": created,
+            "Runtime.executionContextDestroyed": destroyed,
+            "Runtime.executionContextsCleared": destroyed,
+            "Page.frameRequestedNavigation": self._leaving,
+            "Page.frameStartedNavigating": self._leaving,
+            "Page.frameNavigated": self._arrived,
+            "Page.navigatedWithinDocument": self._moved_within,
+            "Page.frameStoppedLoading": self._stayed,
+            "Page.frameDetached": self._stayed,
+            "Page.downloadWillBegin": self._stayed,
+        }
+        for event, handler in handlers.items():
+            session.on(event, Listener(handler))
         commands: list[tuple[str, Message]] = [
             ("Page.enable", {}),
             ("Page.getFrameTree", {}),

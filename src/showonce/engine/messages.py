@@ -42,14 +42,14 @@ class Message:
         self._pattern = re.compile(
             rf"(?<!\w){''.join(pieces)}(?!\w|[-./]\w)" if pieces[-1:] != [_ANY] else "".join(pieces)
         )
-        self._whole = re.compile("".join(pieces))
+        self._whole = "".join(pieces)
         self._cells = fold(" ".join(inputs.values.values()))
         fixed = " ".join(part for part in parse(template) if isinstance(part, str))
         self.needle = max(re.findall(r"[a-z]+", fixed.lower()), key=len, default="").removesuffix("s")
         """A word that every matching line holds."""
 
     def is_whole(self, line: str) -> bool:
-        return self._whole.fullmatch(fold(line)) is not None
+        return re.fullmatch(self._whole, fold(line)) is not None
 
     def is_in(self, line: str) -> bool:
         """Not if the rest of its sentence denies it: "Not saved" does not say "saved"."""

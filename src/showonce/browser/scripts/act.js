@@ -108,18 +108,28 @@ function guard(event) {
 for (const type of GESTURE) addEventListener(type, guard, true);
 addEventListener("keydown", () => (astray = false), true);
 
-// Where no script can be listening, nothing tells a pointer from `click()`, which is several exchanges cheaper.
+// Where no script can be listening, nothing tells the focus, keys and pointer from setting a value and `click()`,
+// which cost far less. Such a page cannot come to have a script either.
+let scriptless;
 function isScriptless() {
-  if (window !== top || window.length || opener || document.scripts.length) return false;
-  return !document.evaluate('//@*[starts-with(name(),"on")]', document, null, XPathResult.BOOLEAN_TYPE).booleanValue;
+  const hasHandlers = () => document.evaluate('//@*[starts-with(name(),"on")]', document, null, XPathResult.BOOLEAN_TYPE).booleanValue;
+  const isAlone = window === top && !window.length && !opener;
+  return (scriptless ??= isAlone && document.readyState === "complete" && !document.scripts.length && !hasHandlers());
 }
+
+// Setting a value would pass over `maxlength`.
+const mayBeSet = (el) => el.maxLength < 0 && !el.closest("[inert]") && !document.querySelector(":modal") && isScriptless();
 
 // Any other button may open a menu by the style that it has under the pointer.
 const mayBePressed = (el) => (isBox(el) || (el.type === "submit" && Boolean(el.form))) && isScriptless();
 
-function press(el) {
-  el.focus({ preventScroll: true });
-  el.click();
+// The browser holds only a person's typing to `minlength`, and would send our text however short it is.
+const tooShort = new WeakSet();
+function checkLength(el, text) {
+  if (tooShort.delete(el)) el.setCustomValidity("");
+  if (!text || !(text.length < el.minLength) || SET_DIRECTLY.has(el.type) || el.type === "number") return;
+  tooShort.add(el);
+  el.setCustomValidity(`It needs at least ${el.minLength} characters.`);
 }
 
 function announce(el) {
@@ -142,6 +152,11 @@ const OPERATIONS = {
 
   type(el, op) {
     if (el.readOnly) return { status: "disabled" };
+    checkLength(el, op.value);
+    if (op.value && mayBeSet(el)) {
+      el.value = op.value;
+      return {};
+    }
     if (!focusAll(el)) return { status: "covered", detail: cover(el) };
     if (SET_DIRECTLY.has(el.type)) {
       el.value = op.value;
@@ -172,7 +187,7 @@ const OPERATIONS = {
     const aimed = await OPERATIONS.aim(el, op);
     if (!aimed.pressable) return aimed;
     aims.pop();
-    press(el);
+    el.click();
     return {};
   },
 
@@ -243,7 +258,7 @@ showonce.press = async (id) => {
   const [aim] = aims.splice(0);
   const el = elementOf(id);
   if (!el || !aim || !reaches(aim.el, elementAt(aim.x, aim.y))) return false;
-  press(el);
+  el.click();
   return true;
 };
 
