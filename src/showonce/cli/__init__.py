@@ -17,6 +17,7 @@ from showonce.cli.run import run
 from showonce.cli.setting_up import completion, schema
 from showonce.cli.teach import teach
 from showonce.cli.terminal import prepare_output, say
+from showonce.cli.train import train
 from showonce.errors import ShowonceError
 
 BAD_INPUT = 2
@@ -59,6 +60,7 @@ class _Commands(click.Group):
         login,
         export,
         import_,
+        train,
         mcp,
         schema,
         completion,
