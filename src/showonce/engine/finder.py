@@ -6,41 +6,30 @@
 4. Once the page is still, heal: take a clear winner among the elements like it, and say so.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
-from showonce.engine.outcome import asks_for_a_human
+from showonce.engine.healer import Healer
+from showonce.engine.not_found import not_found
 from showonce.engine.patience import CALM_S, STILL_S, Patience
 from showonce.engine.scrolling import Scroller
 from showonce.engine.seeking import Seeker, approach
-from showonce.engine.stops import Failed, HumanNeeded, Parked, Rejected, SignedOut, Stop
+from showonce.engine.stops import Failed, Parked, Rejected, SignedOut
 from showonce.engine.surface import Op, Report, Surface
 from showonce.page import wording
-from showonce.page.describing import describe
 from showonce.page.finding import Locator, Query, find, find_group, locator, locator_like
 from showonce.page.glance import Glance, complaints
-from showonce.page.healing import heal
 from showonce.page.pager import find_pager
 from showonce.page.records import Record, find_field
-from showonce.page.sections import titles
 from showonce.page.seeking import are_interchangeable
-from showonce.page.selecting import selectors_of, stand_in
+from showonce.page.selecting import selectors_of
 from showonce.page.snapshot import Node, Snapshot
 from showonce.page.widgets import blank_spots
 from showonce.program.model import Program
 from showonce.program.steps import Aimed, Entering, Secret, any_commit
 from showonce.program.targets import Target
 
-_MOST_SHOWN = 3
 _MOST_PAGES = 50
-
-
-def _listed(nodes: Sequence[Node]) -> str:
-    def one(node: Node) -> str:
-        under = titles(node)
-        return f'"{node.words[:60]}"' + (f' under "{under[0]}"' if under else "")
-
-    return ", ".join(map(one, nodes[:_MOST_SHOWN]))
 
 
 def _is_in_navigation(node: Node) -> bool:
@@ -72,7 +61,7 @@ class Finder:
         """Which of the elements that fit a query is meant for now."""
         self._program = program
         self._quicker: dict[tuple[int, str], Locator] = {}
-        self._healed: dict[tuple[int, str], tuple[Query, str]] = {}
+        self._healer = Healer(program, self.notes)
 
     def patience(self) -> Patience:
         return Patience(self.surface, self.timeout_s)
@@ -84,16 +73,10 @@ class Finder:
         self.snapshot = await self.surface.snapshot()
         return self.snapshot
 
-    def _current(self, query: Query) -> Query:
-        healed = self._healed.get((id(query.target), query.words))
-        if healed and healed[1] not in self.notes:
-            self.notes.append(healed[1])
-        return healed[0] if healed else query
-
     def quick(self, query: Query) -> Locator | None:
         if not self.surface.use_window(query.target.window) or self.pinned:
             return None
-        query = self._current(query)
+        query = self._healer.current(query)
         return self._quicker.get((id(query.target), query.words)) or locator(query)
 
     def matches(self, snapshot: Snapshot, query: Query) -> list[Node]:
@@ -104,7 +87,7 @@ class Finder:
             node = find_field(record, query.target.path) if record else None
             return [node] if node else []
         groups = query.target.widget in ("radios", "boxes")
-        found = [] if groups else find(snapshot, self._current(query))
+        found = [] if groups else find(snapshot, self._healer.current(query))
         if groups or (
             query.verb == "choose" and not query.target.tag and all(n.tag == "fieldset" for n in found)
         ):
@@ -166,11 +149,11 @@ class Finder:
                     not found
                     and not from_row
                     and there
-                    and (winner := self._heal(snapshot, query, strict=strict))
+                    and (winner := self._healer.heal(snapshot, query, strict=strict))
                 ):
                     return winner
                 if patience.over or found or (from_row and there):
-                    raise self._not_found(snapshot, query, found, from_row=from_row)
+                    raise not_found(snapshot, query, found, from_row=from_row)
             await patience.wait()
 
     def _among_namesakes(
@@ -207,7 +190,7 @@ class Finder:
         return True
 
     def _remember(self, query: Query, node: Node, *, from_row: bool) -> None:
-        query = self._current(query)
+        query = self._healer.current(query)
         changes = query.target.pattern is not None or query.target.also
         if not (from_row or changes or query.target.widget) and (quicker := locator_like(node, query)):
             self._quicker[id(query.target), query.words] = quicker
@@ -217,65 +200,6 @@ class Finder:
             said := complaints(self.before_click, await self.surface.glance(thorough=True))
         ):
             raise Rejected(f"The site says: {said}")
-
-    def _rivals(self, snapshot: Snapshot, target: Target) -> Iterable[Node] | None:
-        if len(snapshot.documents) == 1:
-            return None
-        return [node for node in snapshot.nodes if (node.document.frame is not None) == target.framed]
-
-    def _heal(self, snapshot: Snapshot, query: Query, *, strict: bool) -> Node | None:
-        target = query.target
-        others = self._program.targets.values()
-        if spare := stand_in(snapshot, query.verb, query.words, target, others, strict=strict):
-            note = f'Healed: "{query.words}" was found by a spare selector, as "{spare[0].words[:60]}".'
-            self._healed[id(target), query.words] = query._replace(target=spare[1]), note
-            self._current(query)
-            return spare[0]
-        if target.fingerprint is None or target.widget in ("radios", "boxes"):
-            return None
-        winner = heal(
-            snapshot, target.fingerprint, strict=strict, among=self._rivals(snapshot, target)
-        ).winner
-        if winner is None or not winner.visible:
-            return None
-        words, section, found = describe(winner, snapshot, private=lambda text: False)
-        place = {
-            name: getattr(found, name)
-            for name in ("role", "name", "tag", "attributes", "classes", "twins", "nth", "shadow", "labelled")
-        }
-        healed = Query(query.verb, words, section, target.model_copy(update=place))
-        self._healed[id(target), query.words] = (
-            healed,
-            f'Healed: "{query.words}" is now the {winner.role or winner.tag} "{words}".',
-        )
-        self._current(query)
-        return winner
-
-    def _not_found(self, snapshot: Snapshot, query: Query, found: Sequence[Node], *, from_row: bool) -> Stop:
-        what = f'{query.target.role or "element"} "{query.words}"' + (
-            f' in "{query.section}"' if query.section else ""
-        )
-        if found:
-            advice = (
-                "Make the row say which one."
-                if from_row
-                else "Add `in:` with the heading above the right one."
-            )
-            return (Parked if from_row else Failed)(
-                f"{len(found)} things fit the {what}: {_listed(found)}. {advice}"
-            )
-        if asks_for_a_human(snapshot):
-            return HumanNeeded()
-        if from_row:
-            return Parked(
-                f"The page has no {what}. Correct the row, or show what to do with it: teach --extend."
-            )
-        fingerprint = query.target.fingerprint
-        near = heal(snapshot, fingerprint).candidates if fingerprint else []
-        hint = f" Most like it: {_listed(near)}." if near else ""
-        return Failed(
-            f"The page has no {what}.{hint} If the site has changed, show the job again: teach --extend."
-        )
 
     async def _hover_towards(self, snapshot: Snapshot, query: Query, hovered: set[int]) -> bool:
         opener = query.target.parts.get("hover")
