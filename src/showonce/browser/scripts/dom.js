@@ -57,8 +57,8 @@ const isNativeField = (el) => el.localName === "input" || el.localName === "text
 
 // Menus that fade in wait on the page, transparent and out of the pointer's reach.
 function hasBox(el) {
-  if (!el.checkVisibility({ visibilityProperty: true })) return false;
-  return el.checkVisibility({ opacityProperty: true }) || getComputedStyle(el).pointerEvents !== "none";
+  if (el.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return true;
+  return el.checkVisibility({ visibilityProperty: true }) && getComputedStyle(el).pointerEvents !== "none";
 }
 
 function isDrawn(el) {

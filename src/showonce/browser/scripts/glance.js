@@ -75,15 +75,20 @@ function loaded() {
   })());
 }
 
-function isRed(el) {
-  const [red, green, blue] = getComputedStyle(el).color.match(/[\d.]+/g).map(Number);
+function isRed(colour) {
+  const [red, green, blue] = colour.match(/[\d.]+/g).map(Number);
   return red > 130 && red > 1.8 * green && red > 1.6 * blue;
 }
 
 function redTexts(roots) {
-  return queryAll("*", roots).filter(
-    (el) => [...el.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && /\p{L}{3}/u.test(node.data)) && isRed(el),
-  );
+  // A page has thousands of elements and few colours.
+  const reds = {};
+  return queryAll("*", roots).filter((el) => {
+    let node = el.firstChild;
+    while (node && !(node.nodeType === Node.TEXT_NODE && /\p{L}{3}/u.test(node.data))) node = node.nextSibling;
+    const colour = node && getComputedStyle(el).color;
+    return colour && (reds[colour] ??= isRed(colour));
+  });
 }
 
 function fieldBeside(el) {
