@@ -1,0 +1,129 @@
+"""The records that a list shows at one moment."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from playwright.sync_api import Locator
+
+from showonce.interop.export.kit.session import (
+    CALM_S,
+    STILL_S,
+    Failed,
+    asks_password,
+    check_replies,
+    js_locator,
+    js_values,
+    looks,
+    page_texts,
+    session,
+    wait_until,
+)
+from showonce.page.wording import NOTHING_FOUND
+from showonce.values.text import fold
+
+
+def with_columns(tables: Locator, *headings: str) -> Locator:
+    """The tables that have most of these headings."""
+    return js_locator(tables, "hasColumns", headings)
+
+
+def list_under(lists: Locator, heading: str | None, number: int | None = None, of: int = 0) -> Locator:
+    """One of several lists that are built alike: by its heading, or by its place while none has gone."""
+    wait_until(lambda: lists.count() >= max(of, 1), STILL_S)
+    headings = js_values(lists, "headingAbove")
+    if heading and fold(heading) in map(fold, headings):
+        return lists.nth([fold(text) for text in headings].index(fold(heading)))
+    if number and len(headings) not in (0, of):
+        raise Failed(f"The page has {len(headings)} such lists, where it had {of} when it was shown.")
+    return lists.nth(number - 1) if number else lists
+
+
+class Item(NamedTuple):
+    at: int
+    """Its place among the matches of the list's locator."""
+    key: tuple[str, int]
+    """What it is known by, and which of the records that are known by that it is."""
+    text: str
+    stated: str | None
+    """The id or address that the page gives it."""
+    place: int | None
+
+
+class Records:
+    """A list: the matches of `items` that are no headings, totals or adverts.
+
+    A record holds `needs` of the elements in `has`, none in `unless`, and has from `cells[0]` to `cells[1]`
+    cells. Hidden ones count unless they are `filtered`. It is `known_by` its "link", "links", "box", "id",
+    "data id" or "text", or by what a function reads from it.
+    """
+
+    def __init__(
+        self,
+        items: Locator,
+        *,
+        known_by: str | Callable[[Locator], object] = "text",
+        has: Sequence[str] = (),
+        needs: int = 1,
+        unless: Sequence[str] = (),
+        cells: tuple[int, int | None] = (0, None),
+        skip: tuple[int, int] = (0, 0),
+        headed: bool = False,
+        adverts: bool = False,
+        filtered: bool = False,
+    ) -> None:
+        self.items, self.known_by, self.skip, self.filtered = items, known_by, skip, filtered
+        self.tests = {"has": has, "needs": needs, "unless": unless, "cells": cells}
+        self.tests |= {"headed": headed, "adverts": adverts}
+        self.names: dict[str, str] = {}
+        self.gone: Counter[str] = Counter()
+        """How many namesakes of a record have left the list."""
+
+    def _wanted(self) -> list[tuple[int, Any]]:
+        found = [
+            (at, one) for at, one in enumerate(js_values(self.items, "describeRecord", self.tests)) if one
+        ]
+        found = [(at, one) for at, one in found[self.skip[0] : len(found) - self.skip[1]]]
+        shown = [(at, one) for at, one in found if one["shown"]]
+        texts, last = {one["text"] for _, one in shown}, {one["group"]: at for at, one in shown}
+        hidden = [
+            (at, one) for at, one in found if not (one["shown"] or one["template"] or one["text"] in texts)
+        ]
+        # Folding hides a whole group or the end of one. A gap before a shown record is a filter's work.
+        searched = hidden and self.items.page.locator("input:visible").evaluate_all(
+            "(all) => all.some((el) => /^(text|search)$/.test(el.type) && el.value)"
+        )
+        if self.filtered or searched or any(at < last.get(one["group"], -1) for at, one in hidden):
+            return shown
+        return sorted([*shown, *hidden], key=lambda pair: pair[0])
+
+    def view(self) -> list[Item]:
+        counts, view = Counter(self.gone), []
+        for at, one in self._wanted():
+            stated = one.get(self.known_by) if self.known_by != "text" else None
+            if callable(self.known_by) and one["text"] not in self.names:
+                self.names[one["text"]] = str(self.known_by(self.items.nth(at)))
+            name = stated or self.names.get(one["text"], one["text"])
+            counts[name] += 1
+            view.append(Item(at, (name, counts[name]), one["text"], stated, one["place"]))
+        return view
+
+    def changed(self, old: list[Item], quiet_s: float) -> list[Item]:
+        """The list once it shows other records and has come to rest, or as it is after a quiet time."""
+        loaded = all(request.is_navigation_request() for request in session.requests) and session.requests
+        for quiet in looks():
+            view = self.view()
+            if quiet >= quiet_s or (view and (loaded or (view != old and quiet >= CALM_S))):
+                break
+        check_replies()
+        return view
+
+    def first_view(self, *, may_be_empty: bool) -> list[Item]:
+        """A search may begin a moment after the typing. A list that has gone is an error."""
+        if not session.requests:
+            self.changed(self.view(), STILL_S)
+        view = self.changed([], STILL_S)
+        says_so = any(map(NOTHING_FOUND.search, page_texts().splitlines())) if not view else True
+        if (not view and asks_password()) or not (says_so or may_be_empty or wait_until(self.view)):
+            raise Failed("The list is not on the page, and the page does not say that it is empty.")
+        return view or self.view()

@@ -1,0 +1,98 @@
+// Page functions for drop-downs and calendars.
+
+// What is on the page before a list opens is none of its options.
+function noteShown(el) {
+  const isOpen = subtree(wrapperOf(el)).some((one) => one.ariaExpanded === "true" && isDrawn(one));
+  if (!isOpen) globalThis.shownBefore = new WeakSet(queryAll("*", openRoots()).filter(isSeen));
+  return isOpen;
+}
+
+const isNew = (el) => isSeen(el) && !globalThis.shownBefore?.has(el);
+const documentOf = () => [document.documentElement];
+
+// The largest element around a control that holds no other field.
+function wrapperOf(el) {
+  const isWider = (up) => up.matches("form,main,body") || otherField(up, el) || up.querySelector(":scope > h1, :scope > h2");
+  const around = lineage(el).slice(0, 6);
+  return around[Math.max(around.slice(1).findIndex(isWider), -1)] ?? around.at(-1);
+}
+
+function searchField(el) {
+  const fields = [focused(), ...queryAll("input", openRoots()).filter(isNew), el];
+  const takesText = (one) => one?.matches("input:read-write,textarea:read-write") && isSeen(one);
+  return fields.filter((one) => takesText(one) && (isNew(one) || holds(wrapperOf(el), one))).slice(0, 1);
+}
+
+// An option's text, and the same with a bar between its parts, such as a name and the town under it.
+function optionTexts(el) {
+  const pieces = (node) => {
+    if (node.nodeType === Node.TEXT_NODE) return node.data.replaceAll("\n", " ");
+    if (node.nodeType !== Node.ELEMENT_NODE || !isDrawn(node)) return "";
+    const edge = node.matches("b,strong,mark,em,i,u") ? "" : "\n";
+    return edge + [...node.childNodes].map(pieces).join("") + edge;
+  };
+  return [textOf(el), pieces(el).split("\n").map(squash).filter(Boolean).join(" | ")];
+}
+
+const hasText = (el, text) => textOf(el) === text;
+
+// The texts that a closed widget shows, each with the kind of element that holds it.
+function shownBy(el) {
+  const isListed = (one) => one.closest("[role=listbox],[role=option]")?.contains(el) === false;
+  const kindOf = (one) => [one, one.parentElement].map((up) => `${up?.localName}.${up?.classList[0]}`).join(" ");
+  const parts = [...subtree(wrapperOf(el))].filter((one) => !isListed(one) && checkedOf(one) === null);
+  return parts.flatMap((one) =>
+    [isSeen(one) ? ownText(one) : "", ...(isNativeField(one) ? valueOf(one) : "").split("\n")]
+      .map((text) => [text.replace(/^[ ×✕✖✗✓✔▾▼▿▽⌄˅▴▲]+|[ ×✕✖✗✓✔▾▼▿▽⌄˅▴▲]+$/g, ""), kindOf(one)])
+      .filter(([text]) => text));
+}
+
+// The cross that takes a tag away.
+function removerOf(el, text) {
+  const tag = subtree(wrapperOf(el)).find((one) => isSeen(one) && ownText(one).replace(/[×✕✖✗]/g, "").trim() === text);
+  const hints = (one) => `${ownText(one)} ${one.getAttribute("class")} ${one.ariaLabel} ${one.dataset.testid}`;
+  const crosses = (outer) => subtree(outer).filter((one) => isSeen(one) && !one.contains(tag) && /remove|delete|[×✕✖✗]/i.test(hints(one)));
+  const found = lineage(tag).slice(0, 2).map(crosses).find((some) => some.length) ?? [];
+  return found.filter((one) => !found.includes(one.parentElement));
+}
+
+// Brings the next options of a long list into view.
+function scrollOptions(el) {
+  const box = closest(el, (up) => isNew(up) && scrolls(up));
+  const was = box?.scrollTop;
+  box?.scrollBy({ top: box.clientHeight * 0.9, behavior: "instant" });
+  return box?.scrollTop !== was;
+}
+
+function nearest(el, css) {
+  const found = lineage(el).map((up) => [...up.querySelectorAll(css)].filter(isSeen)).find((some) => some.length) ?? [];
+  return [found.find((one) => el.compareDocumentPosition(one) & Node.DOCUMENT_POSITION_FOLLOWING) ?? found.at(-1)].filter(Boolean);
+}
+
+// The cells of the first month in the picker that has opened. Other numbers between them are skipped.
+function dayCells() {
+  let run = [];
+  for (const el of queryAll("*", openRoots()).filter((one) => /^\d\d?$/.test(ownText(one)) && isNew(one))) {
+    if (Number(ownText(el)) === run.length + 1) run.push(el);
+    else if (Number(ownText(el)) === 1 && run.length >= 28) break;
+    else if (Number(ownText(el)) === 1) run = [el];
+  }
+  return run.length >= 28 ? run : [];
+}
+
+const pickerText = (el) => subtree(el).filter(isSeen).map((one) => (isNativeField(one) ? valueOf(one) : ownText(one))).join(" ");
+const pickerMonth = () => lineage(dayCells()[14]).map(pickerText).find((text) => /\d{4}/.test(text)) ?? "";
+
+function pickerArrow(el, onward) {
+  const ways = [/prev|back|[‹<←❮◀◄«]|left/i, /next|forward|[›>→❯▶►»]|right/i];
+  const said = (one) => `${textOf(one)} ${one.title} ${one.ariaLabel} ${one.id} ${one.getAttribute("class")}`;
+  const fits = (one) => isSeen(one) && subtree(one).length <= 5 && !/\d/.test(textOf(one)) &&
+    ways[+onward].test(said(one)) && !ways[+!onward].test(said(one));
+  const found = lineage(dayCells()[14]).slice(0, 12).map((up) => subtree(up).filter(fits)).find((some) => some.length) ?? [];
+  const arrows = found.filter((one) => !found.includes(one.parentElement));
+  const byMonth = arrows.filter((one) => !/year|super|double|[«»]|<<|>>/i.test(said(one)));
+  return (byMonth.length ? byMonth : arrows).slice(0, 1);
+}
+
+// Editors and drop-downs keep their value for the form in fields that nobody sees.
+const hiddenText = () => queryAll("input,textarea", openRoots()).filter((el) => !isSeen(el)).map((el) => el.value).join("\n");
