@@ -26,15 +26,15 @@ from pathlib import Path
 
 import psutil
 from sqlalchemy import update
-from tests.support.jobs import taught
-from tests.support.postgres import Postgres
-from tests.support.sites import field, form, site, types
 
 from showonce.runner.batches import plan
 from showonce.runner.folder import Folder
 from showonce.runner.ledger import Ledger
 from showonce.runner.store.sharing import Request
 from showonce.runner.store.tables import NOW, entries
+from tests.support.jobs import taught
+from tests.support.postgres import Postgres
+from tests.support.sites import field, form, site, types
 
 COLUMNS = ["Number", "Name", "Email", "City", "Zip", "Joined", "Amount", "Team", "Desk", "Note"]
 
@@ -132,9 +132,10 @@ def flat(options, folder, url):
                 program, write_sheet(folder / "people.csv", count), url, "--again", sample=sample
             )
             assert people.column("number") == [person(n)[0] for n in range(count)]
+            each = (people.times[-1] - people.times[0]) / (count - 1)
             print(
-                f"  {count:,} rows: {1000 * (people.times[-1] - people.times[0]) / (count - 1):.1f} ms a row; "
-                f"Python {peak:.0f} MB; with the browser {samples[0]:.0f} MB early and {samples[-1]:.0f} MB late"
+                f"  {count:,} rows: {1000 * each:.1f} ms a row; Python {peak:.0f} MB; "
+                f"with the browser {samples[0]:.0f} MB early and {samples[-1]:.0f} MB late"
             )
 
 
@@ -173,7 +174,8 @@ def rate(options, folder, url):
                 rates.append(sum(done) / max(seconds))
             usual = statistics.median(rates)
             print(
-                f"  {processes} process(es): {usual:,.0f} rows a second ({min(rates):,.0f} to {max(rates):,.0f}), "
+                f"  {processes} process(es): {usual:,.0f} rows a second "
+                f"({min(rates):,.0f} to {max(rates):,.0f}), "
                 f"enough for {usual:,.0f} pages that take a second a row, or {usual / 10:,.0f} at 100 ms"
             )
 

@@ -3,10 +3,10 @@
 import uuid
 
 import pytest
-from tests.support.postgres import PASSWORD
 
 from showonce.runner.ledger import Ledger
 from showonce.runner.store.sharing import Request
+from tests.support.postgres import PASSWORD
 
 
 @pytest.fixture(scope="session")

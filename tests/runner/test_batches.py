@@ -9,10 +9,10 @@ from sqlalchemy import delete, select
 from showonce.errors import BadInput, Unanswered
 from showonce.runner import batches
 from showonce.runner.batches import plan, record_taught
-from showonce.runner.batching import lookalikes, resuming
+from showonce.runner.batching import lookalikes
 from showonce.runner.ledger import Ledger
 from showonce.runner.store.sharing import Request
-from showonce.runner.store.tables import header, metadata
+from showonce.runner.store.tables import header, metadata, plans
 
 COLUMNS = ["Name", "Email", "Date", "Amount"]
 ANN = ["Ann Lee", "ann@example.com", "04/03/2024", "1,200.50"]
@@ -329,10 +329,8 @@ class TestCorrections:
         assert job.run([ANN, BOB, BOB]) == []
 
 
-def iso(column, cell):
-    if column == "Date" and "/" in cell:
-        return datetime.strptime(cell, "%d/%m/%Y").date().isoformat()
-    return cell
+def iso(cell):
+    return datetime.strptime(cell, "%d/%m/%Y").date().isoformat() if "/" in cell else cell
 
 
 class TestResavedSheets:
@@ -340,7 +338,7 @@ class TestResavedSheets:
         "respell",
         [
             lambda row: [cell.upper() for cell in row],
-            lambda row: [*row[:2], iso("Date", row[2]), f"{float(row[3].replace(',', '')):.2f}"],
+            lambda row: [*row[:2], iso(row[2]), f"{float(row[3].replace(',', '')):.2f}"],
             lambda row: [*row[:2], f"{int(row[2][:2])} March 2024", row[3]],
         ],
     )
@@ -355,11 +353,11 @@ class TestResavedSheets:
         assert job.asks([DAN, EVE, [cell.upper() for cell in ANN]])
 
     def test_canonical_spellings_make_it_the_same_sheet(self, job):
-        job.run([ANN, BOB], canonical=iso)
-        rows = [[*row[:2], iso("Date", row[2]), row[3]] for row in [BOB, ANN, CAT]]
+        job.run([ANN, BOB], canonical={"Date": iso})
+        rows = [[*row[:2], iso(row[2]), row[3]] for row in [BOB, ANN, CAT]]
         # The new sheet's reader knows nothing of the old sheet's date order.
-        assert job.run(rows, canonical=lambda column, cell: cell) == rows[2:]
-        assert job.run([ANN, BOB, CAT], canonical=iso) == []
+        assert job.run(rows, canonical={}) == rows[2:]
+        assert job.run([ANN, BOB, CAT], canonical={"Date": iso}) == []
 
     def test_stray_spaces_make_no_difference(self, job):
         job.run([ANN, BOB])
@@ -484,6 +482,14 @@ class TestResuming:
         planned = job.plan(rows, **options)
         assert (planned.ids, planned.todo, planned.continued) == (job.last.ids, [1, 3], True)
 
+    def test_so_does_a_taught_sheet_that_was_saved_and_has_grown(self, job, monkeypatch, tmp_path):
+        job.teach([ANN, BOB])
+        job.ledger.copy_to(tmp_path)
+        monkeypatch.delattr(batches, "load")
+        with Ledger.open(tmp_path) as saved:
+            assert Job(saved).run([ANN, BOB, CAT, ANN], limit=2) == [BOB, CAT]
+            assert Job(saved).run([ANN, BOB, CAT, ANN]) == [ANN]
+
     def test_a_row_that_another_run_has_sent_meanwhile_is_noticed(self, job):
         job.run([ANN, EVE, FAY, DAN], limit=1)
         theirs = job.last.ids[3]
@@ -539,18 +545,23 @@ def test_whatever_came_before_a_sheet_once_planned_asks_nothing_and_gains_no_wor
     assert set(job.states()) <= {"done", "parked"}
 
 
-@QUICK
+@settings(QUICK, max_examples=80)
 @given(
-    st.lists(st.tuples(RUNS, st.sampled_from(["continue", "again"]), st.booleans()), min_size=1, max_size=4)
+    st.lists(st.tuples(RUNS, st.sampled_from(["continue", "again"]), st.booleans()), min_size=1, max_size=3),
+    st.lists(PEOPLE, max_size=2),
 )
-def test_going_on_with_the_last_plan_leaves_the_same_rows_as_planning_anew(runs):
+def test_going_on_with_the_last_plan_leaves_the_same_rows_as_planning_anew(runs, added):
     with Ledger.open(None) as ledger:
         job = Job(ledger)
+
+        def left(rows, **options):
+            todo = job.plan(rows, answer="continue", dry_run=True, **options).todo
+            return sorted(rows[at] for at in todo), len(job.questions)
+
         for run, answer, repeatable in runs:
             job.run(**run, answer=answer, repeatable=repeatable)
-            recalled = job.plan(run["rows"], repeatable=repeatable, dry_run=True)
-            resuming.forget(ledger.database)
-            anew = job.plan(run["rows"], repeatable=repeatable, dry_run=True)
-            assert sorted(run["rows"][at] for at in recalled.todo) == sorted(
-                run["rows"][at] for at in anew.todo
-            )
+            job.questions.clear()
+            recalled = left(run["rows"] + added, repeatable=repeatable)
+            ledger.database.execute(delete(plans))
+            job.questions.clear()
+            assert left(run["rows"] + added, repeatable=repeatable) == recalled

@@ -8,16 +8,16 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from tests.support.jobs import command, taught, write_csv
-from tests.support.postgres import PASSWORD
-from tests.support.sites import field, form, site, table, types
 
 import showonce
 from showonce.errors import BadInput
 from showonce.runner.batches import plan, record_taught
 from showonce.runner.folder import Folder
 from showonce.runner.store import sharing
+from tests.support.jobs import command, taught, write_csv
 from tests.support.ledgers import ended
+from tests.support.postgres import PASSWORD
+from tests.support.sites import field, form, site, table, types
 
 NAMES = ["Ann", "Bob", "Cat", "Dan"]
 
@@ -132,11 +132,14 @@ def test_a_ledger_that_is_in_use_does_not_move(program, url):
 
 
 def test_a_database_with_another_encoding_takes_any_note(program, postgres):
+    folder, note = program(), "名前 😀 \\ \0"
+    with folder.ledger() as ledger:
+        ids = plan(ledger, *sheet(["李", "王"]), used=["Name"]).ids
+        ended(ledger, ids[0], "failed", note=note)
     postgres.execute("CREATE DATABASE latin ENCODING 'LATIN1' TEMPLATE template0")
-    with program().ledger(postgres.url("latin")) as ledger:
-        [id] = plan(ledger, *sheet(["李"]), used=["Name"]).ids
-        ended(ledger, id, "failed", note="名前 😀")
-        assert (ledger.entry(id).cells, ledger.entry(id).note) == ({"Name": "李"}, "名前 😀")
+    with folder.ledger(postgres.url("latin")) as ledger:
+        ended(ledger, ids[1], "failed", note=note)
+        assert [(one.cells["Name"], one.note) for one in ledger.entries(ids)] == [("李", note), ("王", note)]
 
 
 def refusal(folder, url):

@@ -9,7 +9,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from sqlalchemy import func, select, text
-from tests.support.postgres import PASSWORD
 
 from showonce.runner import liveness
 from showonce.runner.batches import plan
@@ -18,6 +17,7 @@ from showonce.runner.store import database
 from showonce.runner.store.sharing import Request
 from showonce.runner.store.tables import entries
 from tests.support.ledgers import in_commit, register, states
+from tests.support.postgres import PASSWORD
 from tests.support.relay import Relay
 
 pytestmark = pytest.mark.parametrize("wish", ["postgresql"], indirect=True)

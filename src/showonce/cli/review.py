@@ -1,13 +1,12 @@
 """`showonce review`."""
 
 from pathlib import Path
-from shlex import quote
 from typing import TYPE_CHECKING
 
 import click
 
 from showonce.cli.options import program_argument
-from showonce.cli.terminal import count, printable, say
+from showonce.cli.terminal import count, printable, quoted, say
 
 if TYPE_CHECKING:
     from showonce.api.programs import Program
@@ -178,4 +177,4 @@ def review(program: Path, ledger: str | None) -> None:
         if "quit" in answers or (listing and someone_is_there()):
             break
     if {"again", "correct"} & set(answers):
-        say(f"\nTo send them, run the sheet again: showonce run {quote(str(program))} --rows SHEET")
+        say(f"\nTo send them, run the sheet again: showonce run {quoted(str(program))} --rows SHEET")

@@ -17,6 +17,8 @@ Wanted = Callable[[str, bool], bool]
 _Convention = TypeVar("_Convention", DateOrder, DecimalMark)
 # A separator between digits. Searching for the separator first is the quicker way.
 _MAY_FOLLOW_A_CONVENTION = re.compile(r"[-/.,](?<=\d.)\d")
+# Few enough rows to be still in the processor's cache, and enough values for the days of fifty years.
+_SHARED_AT_ONCE, _MOST_SHARED = 256, 20_000
 
 
 @dataclass
@@ -40,6 +42,8 @@ class Grid:
     kinds: dict[tuple[int, Kind], int] = field(default_factory=dict)
     """The last line on which a column has a kind of cell, so that a title's kind can be told apart."""
     _cells: int = 0
+    _values: dict[int, dict[str, str] | None] = field(default_factory=dict, repr=False, compare=False)
+    """By column, the cells so far; None once they have proved too various to be worth sharing."""
 
     @property
     def name(self) -> str:
@@ -51,7 +55,21 @@ class Grid:
             self.rows.append(row)
             self.lines.append(line)
             self._cells += len(row)
-            check_count(self.source, len(self.rows), self._cells)
+            check_count(self.source, count := len(self.rows), self._cells)
+            if not count % _SHARED_AT_ONCE:
+                self._share_equal_cells()
+
+    def _share_equal_cells(self) -> None:
+        """Keep one copy of a country or a date, however many of the latest rows have it."""
+        latest = self.rows[-_SHARED_AT_ONCE:]
+        if len(set(map(len, latest))) > 1:
+            return
+        columns: list[Sequence[str]] = list(zip(*latest, strict=True))
+        for at, cells in enumerate(columns):
+            if (values := self._values.setdefault(at, {})) is not None:
+                columns[at] = list(map(values.setdefault, cells, cells))
+                self._values[at] = values if len(values) < _MOST_SHARED else None
+        self.rows[-_SHARED_AT_ONCE:] = zip(*columns, strict=True)
 
     def note_text(self, line: int, column: int, text: str) -> str:
         """Take note of a cell that is stored as text, and return it with plain line breaks."""

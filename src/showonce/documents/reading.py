@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date
+from io import IncrementalNewlineDecoder
 from pathlib import Path
 from typing import TYPE_CHECKING
 from xml.etree.ElementTree import ParseError
@@ -182,7 +183,8 @@ def decode(content: bytes, name: str) -> str:
         raise _not_a_sheet(name, f"is not plain text: line {line} holds a NUL character")
     if text[:200].lstrip().lower().startswith(("<!doctype", "<html", "<table", "<?xml", "<meta")):
         raise _not_a_sheet(name, "holds a web page or XML, not a sheet")
-    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+    # In one pass, where replacing each kind of line break would copy a large text twice.
+    return IncrementalNewlineDecoder(None, translate=True).decode(text, final=True).removesuffix("\x1a")
 
 
 def _not_a_sheet(name: str, cause: str) -> BadInput:

@@ -28,14 +28,20 @@ def read_separated(text: str, name: str, expected: Collection[str]) -> Grid:
     else:
         separator = choose_separator(text, expected)
     grid = Grid(name, layout="separated")
-    guarded = re.search(r"""'\s*[-=+@]|=\"""", text) is not None
+    # Two searches that each begin with one fixed character are many times faster than one for both.
+    guarded = bool(re.search(r"'\s*[-=+@]", text) or ("=" in text and '="' in text))
     line = 0
     try:
         for line, cells in enumerate(_split(text, separator, strict=True), 1):
-            grid.add(line, list(map(unguard, cells)) if guarded else cells)
+            grid.add(line, _unguarded(cells) if guarded else cells)
     except csv.Error as error:
         raise BadInput(f"{name}, row {line + 1}: {_explain(error)}") from error
     return grid
+
+
+def _unguarded(cells: list[str]) -> list[str]:
+    whole = "".join(cells)
+    return list(map(unguard, cells)) if "'" in whole or "=" in whole else cells
 
 
 def _split(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:

@@ -85,7 +85,7 @@ def _drop_repeated_headers(grid: Grid, header: Sequence[str]) -> None:
     starts = {name.casefold() for name in header if name}
     repeats = []
     for index, row in enumerate(grid.rows):
-        if next(filter(None, row)).lstrip("\ufeff").strip('"').casefold() not in starts:
+        if (row[0] or next(filter(None, row))).lstrip("\ufeff").strip('"').casefold() not in starts:
             continue
         found = {column: column_key(cell).strip('"') for column, cell in enumerate(row) if cell}
         if found == keys:
@@ -114,9 +114,10 @@ def _refuse_shifted_cells(grid: Grid, width: int) -> None:
 
 
 def _square(grid: Grid, header: tuple[str, ...]) -> tuple[str, ...]:
-    width = max(len(header), max(map(len, grid.rows), default=0))
+    widths = set(map(len, grid.rows))
+    width = max({len(header), *widths})
     check_count(grid.source, len(grid.rows), len(grid.rows) * width)
-    for index, row in enumerate(grid.rows):
+    for index, row in enumerate(grid.rows if widths != {width} else ()):
         if len(row) < width:
             grid.rows[index] = row + ("",) * (width - len(row))
     return header + ("",) * (width - len(header))
@@ -134,7 +135,7 @@ def _settle_totals(grid: Grid, ask: Ask, choice: Choice | None) -> None:
 
 
 def _settle_hidden_rows(grid: Grid, ask: Ask, choice: Choice | None) -> None:
-    if hidden := [index for index, line in enumerate(grid.lines) if line in grid.hidden]:
+    if grid.hidden and (hidden := [index for index, line in enumerate(grid.lines) if line in grid.hidden]):
         one = len(hidden) == 1
         verb = "is" if one else "are"
         text = f"{grid.name}: {_list_rows(grid, hidden)} {verb} hidden, by a filter or by hand."
@@ -149,6 +150,8 @@ def _include_or_skip(text: str, option: str, *, one: bool) -> Question:
 
 
 def _drop(grid: Grid, indexes: Collection[int]) -> None:
+    if not indexes:
+        return
     keep = [True] * len(grid.rows)
     for index in indexes:
         keep[index] = False

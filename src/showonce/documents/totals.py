@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import islice
 
 from showonce.values.conventions import DecimalMark
 from showonce.values.numbers import parse_number
@@ -11,9 +12,12 @@ _WORD = (
     r"(?:grand |sub[- ]?|sous-)?total(?:s|e|es|t)?|sum|summe|gesamt(?:summe|betrag|ergebnis)?|zwischensumme"
     r"|insgesamt|ergebnis|somme|suma|summa|(?:sub|eind)?totaal|razem|yhteensä|celkem|i alt"
 )
+# The letters with which those words begin. Looking at that first halves the time for a large sheet.
+_INITIAL = "[cegirstyz]"
 # "Total", "Total due:" or "Total (3 orders)", but not "Total Wine".
 _LABEL = re.compile(
-    rf"(?:{_WORD})(?: (?:amount|due|sales|general|général|ht|ttc|(?:for|of) .+))?(?: ?[:(].*|\.)?",
+    rf"(?={_INITIAL})(?:{_WORD})"
+    r"(?: (?:amount|due|sales|general|général|ht|ttc|(?:for|of) .+))?(?: ?[:(].*|\.)?",
     re.IGNORECASE,
 )
 _MENTION = re.compile(rf"\b(?:{_WORD})\b", re.IGNORECASE)
@@ -30,7 +34,12 @@ def find_totals(rows: Sequence[Row], lines: Sequence[int]) -> list[int]:
     end = len(rows)
     footer = range(max(1, end - _FOOTER_ROWS), end)
     notes = next((index for index in footer if _are_notes(rows, lines, index)), end)
-    found = {index for index in range(1, notes) if _is_labelled(rows, index, last=index == notes - 1)}
+    suspects = (
+        index
+        for index, row in enumerate(islice(rows, 1, notes), 1)
+        if not (first := row[0]) or first[-6:] == " Total" or _LABEL.fullmatch(first)
+    )
+    found = {index for index in suspects if _is_labelled(rows, index, last=index == notes - 1)}
     if notes - 1 not in found and _is_unlabelled_sum(rows, notes - 1):
         found.add(notes - 1)
     if end > 1 and _is_units(rows[0], rows[1]):

@@ -10,11 +10,12 @@ from sqlalchemy import update
 
 from showonce.documents.bulk import in_bulk
 from showonce.errors import Ask, BadInput, Question, nobody
-from showonce.runner.batching import repeating, resuming
+from showonce.runner.batching import repeating
 from showonce.runner.batching.history import Batch, Known, load, stored
 from showonce.runner.batching.matching import Match, Matcher
 from showonce.runner.batching.own_ids import by_own_id, for_same_target, has_own_ids
 from showonce.runner.batching.registering import known_rows, quote, register
+from showonce.runner.batching.resuming import SETTLED, LastPlan
 from showonce.runner.batching.sheet import Canonical, Sheet, picker
 from showonce.runner.ledger import Ledger
 from showonce.runner.store.database import Database
@@ -67,6 +68,8 @@ def record_taught(
                     not matcher.doubts,
                 )
             ids = register(database, sheet, match, run=ledger.liveness.run, checked=checked)
+            if checked and ids:
+                LastPlan(database, sheet, repeatable=False).remember(ids)
             for index, state in shown.items():
                 change = update(entries).where(entries.c.id == ids[index], entries.c.state != "done")
                 if state in ("done", "uncertain"):
@@ -117,7 +120,7 @@ class _Planner:
     def __init__(self, ledger: Ledger, sheet: Sheet, mode: Mode, *, repeatable: bool, dry_run: bool) -> None:
         self._liveness, self._database, self._sheet = ledger.liveness, ledger.database, sheet
         self._mode, self._repeatable, self._dry_run = mode, repeatable, dry_run
-        self._digest = resuming.digest(sheet, repeatable=repeatable)
+        self._last = LastPlan(ledger.database, sheet, repeatable=repeatable)
         self.doubts: tuple[int, ...] = ()
         """The batches that the latest question was about."""
         self.answers: dict[tuple[int, ...], str] = {}
@@ -127,9 +130,7 @@ class _Planner:
         # Reading and writing in one transaction puts two runs of one sheet into the same batch.
         with in_bulk(), database.durably() if writes else nullcontext(), database.transaction(write=writes):
             run = self._liveness.run if writes else None
-            if self._mode != "again" and (
-                known := resuming.recall(database, self._digest, repeatable=self._repeatable, run=run)
-            ):
+            if self._mode != "again" and (known := self._last.resume(run)):
                 return Plan(*known, continued=True)
             others = self._liveness.alive() - {run} if writes else set()
             history = for_same_target(load(database, self._sheet), self._sheet)
@@ -167,7 +168,7 @@ class _Planner:
             else:
                 repeating.carry_items(database, history, ids)
             repeating.prune(database, old, others)
-        resuming.remember(database, self._digest, ids)
+        self._last.remember(ids)
         return ids
 
 
@@ -181,7 +182,7 @@ def _plan(match: Match, ids: Sequence[int]) -> Plan:
 
 
 def _is_open(entry: Known) -> bool:
-    return entry.state not in resuming.SETTLED and not entry.held
+    return entry.state not in SETTLED and not entry.held
 
 
 def _afresh(sheet: Sheet, history: Sequence[Batch] = ()) -> Match:

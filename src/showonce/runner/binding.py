@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from operator import itemgetter
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from showonce.errors import Ask, BadInput, nobody
 from showonce.program.model import Program
 from showonce.runner import batches
 from showonce.runner.batching.own_ids import OWN_ID
+from showonce.runner.batching.sheet import Canonical
 from showonce.runner.conventions import DATE_ORDER, DECIMAL_MARK
 from showonce.runner.ledger import Ledger
 from showonce.trace.secrecy import HIDDEN
@@ -35,6 +36,16 @@ def corrected(cells: Mapping[str, str], corrections: Mapping[str, str] | None) -
         return dict(cells)
     given = Sheet(list(corrections), [], [])
     return {**cells, **{name: corrections[key] for name in cells if (key := given.column_named(name))}}
+
+
+def _one_date(order: DateOrder | None, cell: str) -> str:
+    moment = parse_date(cell, order) or parse_date(cell, None)
+    return moment.isoformat() if moment else cell
+
+
+def _one_number(mark: DecimalMark | None, cell: str) -> str:
+    number = parse_number(cell, mark)
+    return cell if number is None else f"{number.normalize():f}"
 
 
 @dataclass
@@ -171,7 +182,7 @@ class Binding:
         """The columns, the rows, and the columns by which a row is known."""
         secret = self.program.secret_columns()
         extra = {
-            name: HIDDEN if name in secret else value
+            name: HIDDEN if name in secret else str(value)
             for name, value in self._given.items()
             if name not in self._places
         }
@@ -185,20 +196,13 @@ class Binding:
         # Steps that use no cell still run once for each row, and rows then go by all their cells.
         return [*self.sheet.columns, *extra], rows, used or self.sheet.columns
 
-    def canonical(self, column: str, cell: str) -> str:
+    @property
+    def canonical(self) -> Canonical:
         """One spelling for a cell, so that a sheet which was saved again is still the same sheet."""
-        name = self._names.get(column, column)
-        if name in self._converted["date"]:
-            moment = parse_date(cell, self.dates.get(name)) or parse_date(cell, None)
-            return moment.isoformat() if moment else cell
-        if name in self._converted["number"]:
-            number = parse_number(cell, self.decimals.get(name))
-            return cell if number is None else f"{number.normalize():f}"
-        return cell
-
-    @cached_property
-    def _names(self) -> dict[str, str]:
-        return {self.sheet.columns[at]: name for name, at in self._places.items()}
+        headers = {name: self.sheet.columns[at] for name, at in self._places.items()}
+        ways = {name: partial(_one_number, self.decimals.get(name)) for name in self._converted["number"]}
+        ways |= {name: partial(_one_date, self.dates.get(name)) for name in self._converted["date"]}
+        return {headers.get(name, name): way for name, way in ways.items()}
 
     @cached_property
     def _converted(self) -> dict[str, dict[str, None]]:

@@ -2,16 +2,16 @@
 
 import json
 import time
+from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import bindparam, insert, update
+from sqlalchemy import bindparam, delete, insert, update
 
-from showonce.runner.batching import resuming
 from showonce.runner.batching.history import Known, stored
 from showonce.runner.batching.matching import Match
 from showonce.runner.batching.sheet import Sheet
 from showonce.runner.store.database import Database
-from showonce.runner.store.tables import batches, entries, layouts
+from showonce.runner.store.tables import batches, entries, layouts, plans
 
 # How much of a row a message quotes.
 QUOTED_CHARACTERS = 70
@@ -29,7 +29,7 @@ def register(
     checked: bool = True,
 ) -> list[int]:
     """Bring the matched batches in line with the sheet, and return the id of each row."""
-    resuming.forget(database)
+    database.execute(delete(plans))
     tick = database.tick() if checked else 0
     if match.batches:
         home = match.batches[0].id
@@ -76,7 +76,7 @@ def register(
         )
 
     new = [row for row, entry in enumerate(rows) if entry is None]
-    ids = iter(_insert(database, sheet, new, home, match.corrected))
+    ids = iter(insert_rows(database, sheet, new, home, match.corrected))
     return [entry.id if entry else next(ids) for entry in rows]
 
 
@@ -94,8 +94,8 @@ def quote(cells: tuple[str, ...]) -> str:
     return text if len(text) <= QUOTED_CHARACTERS else f"{text[: QUOTED_CHARACTERS - 1]}…"
 
 
-def _insert(
-    database: Database, sheet: Sheet, rows: list[int], batch: int, corrected: dict[int, Known]
+def insert_rows(
+    database: Database, sheet: Sheet, rows: Sequence[int], batch: int, corrected: dict[int, Known]
 ) -> range:
     if not rows:
         return range(0)
@@ -108,11 +108,8 @@ def _insert(
     now = time.time()
 
     def values(id: int, row: int) -> tuple[Any, ...]:
-        cells, canonical = sheet.rows[row], None
-        if sheet.canonical:
-            canonical = json.dumps(
-                {at: to for at in sheet.used if (to := sheet.spell(at, cells[at])) != cells[at]}
-            )
+        cells = sheet.rows[row]
+        canonical = json.dumps(sheet.respelled(cells)) if sheet.has_spellings else None
         return id, sheet.lines[row], json.dumps(cells), canonical, batch, layout, True, "pending", now
 
     ids = database.new_ids(len(rows))

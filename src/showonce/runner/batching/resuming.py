@@ -1,18 +1,21 @@
 """Going on with the sheet that was planned last, without comparing it with the history again.
 
 The last plan still holds if the sheet is the same to the letter, and nothing has been tried since but its
-own rows. Whatever registers or copies entries forgets it.
+own rows. Rows that were added at its end are simply new if the ledger knows no other rows that they could
+be. Whatever else registers or copies entries forgets the plan.
 """
 
 import hashlib
 import json
 import marshal
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import compress, count
 from operator import sub
+from typing import Any
 
-from sqlalchemy import Text, case, cast, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Text, case, cast, delete, func, insert, select, update
 
+from showonce.runner.batching.registering import insert_rows
 from showonce.runner.batching.sheet import Sheet
 from showonce.runner.store.database import CHUNK, Database
 from showonce.runner.store.tables import IN_FLIGHT, NOW, batches, entries, plans
@@ -22,52 +25,86 @@ SETTLED = ("done", "uncertain", "skipped")
 _c = entries.c
 
 
-def digest(sheet: Sheet, *, repeatable: bool) -> str:
-    # Version 2 is the last in which equal values always give equal bytes. It takes a tenth of JSON's time.
-    hashed = hashlib.sha256(marshal.dumps((sheet.columns, sheet.used, repeatable), 2))
-    for start in range(0, len(sheet.rows), CHUNK):
-        part = slice(start, start + CHUNK)
-        hashed.update(marshal.dumps((sheet.rows[part], list(sheet.lines[part])), 2))
-    return hashed.hexdigest()
+class LastPlan:
+    """What the ledger remembers of its last plan, for one sheet. Use it inside a transaction."""
+
+    def __init__(self, database: Database, sheet: Sheet, *, repeatable: bool) -> None:
+        self._database, self._sheet, self._repeatable = database, sheet, repeatable
+        self._parts: dict[tuple[int, int], bytes] = {}
+
+    def remember(self, ids: Sequence[int]) -> None:
+        starts = [0, *(at for at, step in enumerate(map(sub, ids[1:], ids), 1) if step != 1)]
+        stretches = [(ids[at], end - at) for at, end in zip(starts, [*starts[1:], len(ids)], strict=True)]
+        self._database.execute(delete(plans))
+        plan = {"sheet": self._digest(len(ids)), "ids": json.dumps(stretches)}
+        self._database.execute(insert(plans).values(tick=NOW), plan)
+
+    def resume(self, run: str | None) -> tuple[list[int], list[int]] | None:
+        """The id of each row and the indexes of those left to try, if the plan holds.
+
+        Without a `run` that takes the plan on, nothing is written, and a new row's id is -1.
+        """
+        database, size = self._database, len(self._sheet.rows)
+        if not (found := database.execute(select(plans))):
+            return None
+        [last], ids = found, list[int]()
+        for first, length in json.loads(last.ids):
+            ids += range(first, first + length)
+        if len(ids) > size or last.sheet != self._digest(len(ids)):
+            return None
+        added = range(len(ids), size)
+        home = self._only_batch(ids) if added else None
+        if (added and not home) or (todo := self._open_rows(ids, last.tick)) is None:
+            return None
+        if run is None:
+            return [*ids, *[-1] * len(added)], [*todo, *added]
+        tick = database.tick() if added else last.tick
+        database.execute(update(batches).where(batches.c.checked == last.tick).values(run=run, checked=tick))
+        if home:
+            ids += insert_rows(database, self._sheet, added, home, {})
+            todo += added
+            self.remember(ids)
+        return ids, todo
+
+    def _digest(self, length: int) -> str:
+        """That of the sheet's first rows."""
+        sheet = self._sheet
+        whole = _hashed((sheet.columns, sheet.used, self._repeatable))
+        for start in range(0, length, CHUNK):
+            if (part := (start, min(start + CHUNK, length))) not in self._parts:
+                self._parts[part] = _hashed(
+                    (sheet.rows[slice(*part)], list(sheet.lines[slice(*part)]))
+                ).digest()
+            whole.update(self._parts[part])
+        return whole.hexdigest()
+
+    def _only_batch(self, ids: Sequence[int]) -> int | None:
+        """The batch of these rows, if the ledger has no other row."""
+        rows = select(func.count(), func.min(_c.batch), func.max(_c.batch)).where(_c.parent.is_(None))
+        [(known, first, last)] = self._database.execute(rows)
+        return int(first) if known == len(ids) and first == last else None
+
+    def _open_rows(self, ids: Sequence[int], tick: int) -> list[int] | None:
+        # A page item counts for its row.
+        tried = (_c.sent_at >= tick) | (_c.finished_at >= tick) | IN_FLIGHT, func.coalesce(_c.parent, _c.id)
+        open_ = _c.state.not_in(SETTLED) & ~_c.held, _c.id
+        untried = _c.state == "pending", _c.id
+        answers = self._ids_of(tried, open_, *[untried] * self._repeatable)
+        strangers = next(answers)
+        strangers.difference_update(ids)
+        if strangers:
+            return None
+        todo = list(compress(count(), map(next(answers).__contains__, ids)))
+        # A repeatable job that was not cut off starts afresh.
+        return None if self._repeatable and next(answers).isdisjoint(ids) else todo
+
+    def _ids_of(self, *kinds: tuple[ColumnElement[bool], ColumnElement[Any]]) -> Iterator[set[int]]:
+        """In one pass, and as one text for each kind: a million result rows would take seconds to fetch."""
+        lists = (func.aggregate_strings(cast(case(kind), Text), ",") for kind in kinds)
+        [texts] = self._database.execute(select(*lists))
+        return (set(json.loads(f"[{text or ''}]")) for text in texts)
 
 
-def remember(database: Database, digest: str, ids: Sequence[int]) -> None:
-    """Call this in the transaction that registered the sheet."""
-    starts = [0, *(at for at, step in enumerate(map(sub, ids[1:], ids), 1) if step != 1)]
-    stretches = [(ids[at], end - at) for at, end in zip(starts, [*starts[1:], len(ids)], strict=True)]
-    database.execute(insert(plans).values(sheet=digest, tick=NOW, ids=json.dumps(stretches)))
-
-
-def forget(database: Database) -> None:
-    database.execute(delete(plans))
-
-
-def recall(
-    database: Database, digest: str, *, repeatable: bool, run: str | None
-) -> tuple[list[int], list[int]] | None:
-    """The id of each row and the indexes of those left to try, if the last plan holds. `run` takes it on."""
-    found = database.execute(select(plans.c.tick, plans.c.ids).where(plans.c.sheet == digest))
-    if not found:
-        return None
-    [(tick, stretches)] = found
-    ids: list[int] = []
-    for first, length in json.loads(stretches):
-        ids += range(first, first + length)
-    # A page item counts for its row.
-    touched = (_c.sent_at >= tick) | (_c.finished_at >= tick) | IN_FLIGHT, func.coalesce(_c.parent, _c.id)
-    open_ = _c.state.not_in(SETTLED) & ~_c.held, _c.id
-    untried = _c.state == "pending", _c.id
-    # One pass, and one text for each question: a million result rows would take seconds to fetch.
-    questions = [touched, open_, *[untried] * repeatable]
-    [texts] = database.execute(select(*(func.aggregate_strings(cast(case(q), Text), ",") for q in questions)))
-    answers = (set(json.loads(f"[{text or ''}]")) for text in texts)
-    strangers = next(answers)
-    strangers.difference_update(ids)
-    if strangers:
-        return None
-    todo = list(compress(count(), map(next(answers).__contains__, ids)))
-    if repeatable and next(answers).isdisjoint(ids):
-        return None
-    if run:
-        database.execute(update(batches).where(batches.c.checked == tick).values(run=run))
-    return ids, todo
+def _hashed(value: Any) -> "hashlib._Hash":
+    # Version 2 is the last in which equal values always give equal bytes. JSON takes several times as long.
+    return hashlib.sha256(marshal.dumps(value, 2))

@@ -2,15 +2,15 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from operator import itemgetter
 
 from showonce.errors import BadInput
 from showonce.values.text import fold, squash
 
-Canonical = Callable[[str, str], str]
-"""Given a column and a cell, the one spelling that all spellings of that date or number share."""
+Canonical = Mapping[str, Callable[[str], str]]
+"""By column, what gives the one spelling that all spellings of that date or number share."""
 
 Cells = tuple[str, ...]
 Positions = tuple[int, ...]
@@ -33,7 +33,12 @@ class Sheet:
         if set(map(len, rows)) - {width}:
             rows = [[*row, *[""] * width][:width] for row in rows]
         self.columns, self.rows, self.lines = list(columns), rows, lines
-        self.canonical = lru_cache(maxsize=2**16)(canonical) if canonical else None
+        self.has_spellings = canonical is not None
+        self._spellings = {
+            at: lru_cache(maxsize=2**16)(canonical[name])
+            for at, name in enumerate(columns)
+            if canonical and name in canonical
+        }
         found = set()
         for name in used:
             if (position := _position(name, columns)) is None:
@@ -60,7 +65,12 @@ class Sheet:
         return self._by_meaning[positions]
 
     def spell(self, position: int, cell: str) -> str:
-        return self.canonical(self.columns[position], cell) if self.canonical else cell
+        return self._spellings[position](cell) if position in self._spellings else cell
+
+    def respelled(self, cells: Sequence[str]) -> dict[int, str]:
+        """The canonical spelling of each used cell that has another one."""
+        ways = self._spellings.items()
+        return {at: to for at, spell in ways if at in self.used and (to := spell(cells[at])) != cells[at]}
 
 
 class Layout:

@@ -22,6 +22,7 @@ _OUTCOME = (
     "corrections",
     "updated",
 )
+_COLUMNS = entries.c.keys()
 _TWIN = ("id", "batch", "origin", "state", "commits")
 
 
@@ -39,25 +40,28 @@ def copy_entries(source: Database, target: Database) -> Callable[[int], int]:
         target.execute(update(header).values(clock=ours.clock + theirs.clock + 1))
         if theirs.last_id:
             target.execute(delete(plans))
+        for plan in source.execute(select(plans)) if not id_shift else ():
+            target.execute(insert(plans), plan._asdict() | {"tick": plan.tick + ours.clock})
         present = {
             row.origin or f"{ours.uid}:{row.id}": row
             for row in (target.execute(select(*entries.c[_TWIN])) if theirs.last_id else ())
         }
+        uid = theirs.uid
         copied: dict[int, int] = {}
         homes: dict[int, int] = {}
         new_batches: set[int] = set()
         new_layouts: set[int] = set()
         origins = select(*entries.c["id", "batch", "origin"])
         for row in source.execute(origins) if present else ():
-            if twin := present.get(row.origin or f"{theirs.uid}:{row.id}"):
+            if twin := present.get(row.origin or f"{uid}:{row.id}"):
                 copied[row.id] = twin.id
                 homes.setdefault(row.batch, twin.batch)
 
         for chunk in source.stream(select(entries)):
             new = []
             for row in chunk:
-                entry = _released(row._asdict(), ours.clock)
-                entry["origin"] = row.origin or f"{theirs.uid}:{row.id}"
+                entry = _released(dict(zip(_COLUMNS, row, strict=True)), ours.clock)
+                entry["origin"] = entry["origin"] or f"{uid}:{entry['id']}"
                 if twin := present.get(entry["origin"]):
                     if _progress(entry) > _progress(twin._asdict()):
                         outcome = {name: entry[name] for name in _OUTCOME} | {"listed": row.listed}
@@ -77,8 +81,8 @@ def copy_entries(source: Database, target: Database) -> Callable[[int], int]:
                     elif entry["state"] == "pending" and not row.commits:
                         # The batch that it would join has been checked, and this row has not.
                         entry["listed"] = False
-                new.append(entry)
-            target.execute_many(insert(entries), new)
+                new.append(tuple(entry.values()))
+            target.load(entries, _COLUMNS, new)
 
         for row in source.execute(select(layouts)):
             if row.id in new_layouts:

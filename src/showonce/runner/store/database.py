@@ -70,7 +70,7 @@ class Database(ABC):
 
     @abstractmethod
     def load(self, table: Table, names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-        """Insert many rows, inside a transaction, with values that the driver takes as they are."""
+        """Insert many rows in the quickest way, inside a transaction."""
 
     def close(self) -> None:
         with self._lock:

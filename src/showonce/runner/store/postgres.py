@@ -14,10 +14,12 @@ from sqlalchemy import (
     NullPool,
     Numeric,
     Table,
+    TypeDecorator,
     cast,
     column,
     create_engine,
     func,
+    literal,
     select,
     table,
 )
@@ -111,8 +113,13 @@ class Postgres(Database):
 
     def load(self, table: Table, names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
         statement = f"COPY {self._named(table.name)} ({', '.join(names)}) FROM STDIN"
+        dialect = self._engine.dialect
+        kinds = (table.c[name].type.dialect_impl(dialect) for name in names)
+        encoded = [(at, kind) for at, kind in enumerate(kinds) if isinstance(kind, TypeDecorator)]
         with self.guard() as connection, connection.connection.cursor().copy(statement) as copy:
-            for row in rows:
+            for row in map(list, rows):
+                for at, kind in encoded:
+                    row[at] = kind.process_bind_param(row[at], dialect)
                 copy.write_row(row)
 
     def _named(self, table: str) -> str:
@@ -147,7 +154,9 @@ class Postgres(Database):
         connection.execute(select(*(func.set_config(name, to, False) for name, to in settings.items())))
         # The server may not know yet that the last connection is gone, and a write of it may still be on
         # its way. Once the lock is ours, that session has ended: its write was made, or never will be.
-        connection.execute(select(func.pg_terminate_backend(_locks.c.pid)).where(_HELD, self.key == _KEY))
+        connection.execute(
+            select(func.pg_terminate_backend(_locks.c.pid)).where(_HELD, literal(self.key) == _KEY)
+        )
         connection.execute(select(func.pg_advisory_lock(cast(self.key, BigInteger))))
 
     def _begin(self, connection: Connection, *, write: bool) -> None:

@@ -11,7 +11,7 @@ import hashlib
 import json
 import re
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -41,7 +41,7 @@ _signed_in: dict[str, Server] = {}
 class Request:
     """Who wants a ledger, and where."""
 
-    url: str | None = None
+    url: str | None = field(default=None, repr=False)
     program: Path | None = None
     for_good: bool = True
     """False for a dry run, after which the program still has its local ledger."""
