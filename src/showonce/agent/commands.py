@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from showonce.agent.elements import Kind
+from showonce.values.text import QUOTED
 
 Verb = Literal["click", "fill", "choose", "check", "uncheck", ""]
 
@@ -40,7 +41,6 @@ _NOUNS: dict[Kind, str] = {
     "button": r"button|icon|tab",
 }
 _CALLED = r"(?:with|to|for|under|named|called|label+ed|that says|saying)"
-_QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”|(?<!\w)['‘][^'’]*['’](?!\w)")
 _PLACE = re.compile(r" (?:in|on|under|for|of|from|inside|within|next to|beside|near) ", re.IGNORECASE)
 _INTO = re.compile(r" (?:in|into|in to|as|for|from|under|on) ", re.IGNORECASE)
 _WITH = re.compile(r" (?:with|to|as) ", re.IGNORECASE)
@@ -72,7 +72,7 @@ class Command:
 
 
 def is_quoted(text: str) -> bool:
-    return _QUOTED.fullmatch(text) is not None
+    return QUOTED.fullmatch(text) is not None
 
 
 def unquoted(text: str) -> str:
@@ -80,7 +80,7 @@ def unquoted(text: str) -> str:
 
 
 def _cuts(text: str, joint: re.Pattern[str]) -> Iterator[tuple[str, str]]:
-    masked = _QUOTED.sub(lambda quote: "_" * len(quote[0]), text)
+    masked = QUOTED.sub(lambda quote: "_" * len(quote[0]), text)
     # Joints overlap in "Sign in on the left".
     for at in range(len(masked)):
         if found := joint.match(masked, at):

@@ -9,11 +9,10 @@ from showonce.program.instructions import Instruction, Kind
 from showonce.program.template import Slot, literal, parse
 from showonce.values.dates import date_readings, parse_time
 from showonce.values.ordinals import parse_count, parse_ordinal
-from showonce.values.text import squash
+from showonce.values.text import QUOTED, squash
 
 LONGEST_SENTENCE = 2000
 QUOTES = "\"“”„«»'‘’"
-_QUOTED = re.compile(r"\"([^\"]*)\"|[“„]([^“”]*)[”“]|«([^»]*)»|(?<!\w)['‘](.+?)['’](?!\w)")
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 _MOST_TOKENS = 16
 # A value without quotes ends before another clause begins.
@@ -37,7 +36,7 @@ class Span(NamedTuple):
 
 
 def quoted_spans(sentence: str) -> list[Span]:
-    found = ((match, match.lastindex or 0) for match in _QUOTED.finditer(sentence))
+    found = ((match, match.lastindex or 0) for match in QUOTED.finditer(sentence))
     return [Span(*match.span(group), match[group], True) for match, group in found if match[group]]
 
 
@@ -165,7 +164,7 @@ def read(sentence: str, instruction: Instruction) -> dict[str, Span] | None:
         if not in_quotes and (inner := quoted_spans(span.text)) and len(inner[0].text) + 2 == len(span.text):
             span = Span(span.start + 1, span.end - 1, inner[0].text, True)
         is_list = instruction.kinds.get(name) == "list"
-        if not span.quoted and _ANOTHER_CLAUSE.search(_QUOTED.sub("x", span.text) if is_list else span.text):
+        if not span.quoted and _ANOTHER_CLAUSE.search(QUOTED.sub("x", span.text) if is_list else span.text):
             return None
         if found.setdefault(name, span).text != span.text:
             return None

@@ -1,6 +1,10 @@
 """Comparing text as a reader would."""
 
+import re
 import unicodedata
+
+QUOTED = re.compile(r"""["“„]([^"“”]*)["”“]|«([^»]*)»|(?<!\w)['‘](\S.*?)['’](?!\w)""")
+"""Text in quotes, which is the one group that matched. An apostrophe in a word opens and closes none."""
 
 
 def squash(text: str) -> str:

@@ -10,7 +10,7 @@ from showonce.page.calendars import months_named, seen_in
 from showonce.page.options import Option
 from showonce.page.options.seats import PHRASES, seats_asked
 from showonce.values.dates import date_readings
-from showonce.values.text import fold, squash
+from showonce.values.text import QUOTED, fold, squash
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:[a-z]*(?:ary|ch|il|ust|ber)|[ety])?\b\.?"
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
@@ -20,7 +20,6 @@ _DATE = re.compile(
     r"|(?P<numbers>\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d{2,4}))",
     re.IGNORECASE,
 )
-_QUOTED = re.compile(r"""["“„«](?P<text>[^"“”«»]+)["”“»]|(?<!\w)['‘](?P<single>\S.*?)['’](?!\w)""")
 _AFTER_A_COLON = re.compile(r"[^:]+(?P<all>: (?P<text>.+))")
 _FILLER = re.compile(
     "an?|the|i|we|d|ll|m|my|our|me|us|it|them|for|on|in|at|of|to|be|is|are|and|please|pls|thanks|want|would"
@@ -38,7 +37,7 @@ _NAMES_A_FIELD = 0.45
 
 def phrases_in(cell: str) -> Iterator[str]:
     """The parts of a cell inside which it must not be cut."""
-    for pattern in (_QUOTED, _DATE, *PHRASES):
+    for pattern in (QUOTED, _DATE, *PHRASES):
         yield from (found[0] for found in pattern.finditer(cell))
 
 
@@ -128,8 +127,8 @@ def text_fit(request: str, options: Sequence[Option]) -> Fit | None:
     fields = [option for option in options if option.kind == "text"]
     if not fields:
         return None
-    if quoted := _QUOTED.search(request):
-        text, rest = quoted["text"] or quoted["single"], request.replace(quoted[0], " ")
+    if (quoted := QUOTED.search(request)) and quoted[quoted.lastindex or 0]:
+        text, rest = quoted[quoted.lastindex or 0], request.replace(quoted[0], " ")
     elif after := _AFTER_A_COLON.fullmatch(request):
         text, rest = after["text"], request.removesuffix(after["all"])
     else:

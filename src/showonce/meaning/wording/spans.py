@@ -10,8 +10,8 @@ from showonce.meaning.names.terms import Term
 from showonce.meaning.wording.asking import AUXILIARIES
 from showonce.meaning.wording.model import Parameter
 from showonce.meaning.wording.values import Value, value_of
+from showonce.values.text import QUOTED
 
-_QUOTED = re.compile(r"""“[^”]+”|"[^"]+"|«[^»]+»|(?<!\w)['‘][^'’]+['’](?!\w)""")
 _CLOSING = re.compile(r"""[®™]?[)'’"”](?!\w)""")
 _LONGEST_NAME = 30  # words
 _MOST_SPANS = 12
@@ -29,7 +29,7 @@ def spans_of(sentence: str, terms: Sequence[Term], parameter: Parameter, strange
     """The likeliest first. `strange` holds the starts of the words that cannot be anything but a value."""
     quoted = {
         (inside[0], inside[-1] + 1): match[0]
-        for match in _QUOTED.finditer(sentence)
+        for match in QUOTED.finditer(sentence)
         if (inside := [at for at, term in enumerate(terms) if match.start() <= term.start < match.end()])
     }
     guessed = set(_guesses(terms, parameter, strange))
@@ -69,7 +69,7 @@ def _guesses(terms: Sequence[Term], parameter: Parameter, strange: Set[int]) -> 
 
 
 def is_quoted(term: Term, sentence: str) -> bool:
-    return any(match.start() <= term.start < match.end() for match in _QUOTED.finditer(sentence))
+    return any(match.start() <= term.start < match.end() for match in QUOTED.finditer(sentence))
 
 
 def _words(sentence: str, terms: Sequence[Term], first: int, stop: int, parameter: Parameter) -> str:
