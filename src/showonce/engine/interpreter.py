@@ -22,6 +22,7 @@ from showonce.engine.several import Several
 from showonce.engine.stops import Failed, Parked, Stop
 from showonce.engine.surface import Surface, SurfaceError
 from showonce.engine.turn import Turn
+from showonce.engine.untouched import check_untouched
 from showonce.page.snapshot import Node, Snapshot
 from showonce.page.widgets import shown_by, shows
 from showonce.program import steps as s
@@ -238,6 +239,8 @@ class Interpreter:
             }
 
         if step.commits:
+            if self.program.columns.maybe_options:
+                check_untouched(await self.finder.look(), self.program, inputs)
             await self.requests.before_commit(step)
             await self.actions.commit(prepare, expect, inputs, turn.journal, resume, may_save=target.may_save)
         else:

@@ -105,7 +105,15 @@ def columns_of(program: Program, lessons: Sequence[Lesson], table: Table, base: 
         }
     unused = [name for name in spare if name not in never and name not in alone]
     unused += [key for key in _spare_keys(program, lessons) if key not in unused]
-    return Columns(unused=unused, not_shown=never, left_alone=alone, dates=dates, decimals=decimals)
+    options = [name for name in known.maybe_options if name in unused]
+    return Columns(
+        unused=unused,
+        not_shown=never,
+        left_alone=alone,
+        maybe_options=options,
+        dates=dates,
+        decimals=decimals,
+    )
 
 
 def referenced(steps: Sequence[s.Step], book: Book) -> Iterator[str]:

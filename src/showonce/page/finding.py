@@ -165,7 +165,9 @@ def find(snapshot: Snapshot, query: Query, *, hidden: bool = False) -> list[Node
     """Every element that fits. The caller acts only if there is exactly one."""
     target = query.target
     if target.selectors:
-        return selected(snapshot, query.verb, target, hidden=hidden)
+        found = selected(snapshot, query.verb, target, hidden=hidden)
+        found = [node for node in found if not query.section or _in_section(node, query.section, target)]
+        return found[-1:] if len(found) > 1 and _lead_to_one_page(found) else found
     if target.sought:
         found = answering(snapshot, query.words, query.section, target)
         found = [node for node in found if is_shown(node) != hidden]

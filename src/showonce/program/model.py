@@ -41,6 +41,8 @@ class Columns(Part):
     """Empty in every shown row. A row that fills one is parked."""
     left_alone: dict[str, Literal["yes", "no"]] = Field(default_factory=dict)
     """Said this in every shown row, like a box that was not touched. A row that says otherwise is parked."""
+    maybe_options: list[str] = Field(default_factory=list)
+    """Unused by a recording. A row is parked if the form offers its cell, and has another option chosen."""
     dates: dict[str, DateOrder] = Field(default_factory=dict)
     """Used when a sheet's own cells cannot settle it, like `decimals`."""
     decimals: dict[str, DecimalMark] = Field(default_factory=dict)
