@@ -72,7 +72,7 @@ class Command:
 
 
 def is_quoted(text: str) -> bool:
-    return QUOTED.fullmatch(text) is not None
+    return (quote := QUOTED.match(text)) is not None and quote[0] == text
 
 
 def unquoted(text: str) -> str:
