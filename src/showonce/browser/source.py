@@ -14,7 +14,7 @@ ACTING = (
     "links.js",
     "spotlight.js",
 )
-RECORDING = (*OBSERVING, "glance.js", "reuse.js", "record.js", "spotlight.js")
+RECORDING = (*OBSERVING, "glance.js", "reuse.js", "unchanged.js", "record.js", "spotlight.js")
 
 
 @cache
