@@ -80,11 +80,11 @@ function isRed(colour) {
   return red > 130 && red > 1.8 * green && red > 1.6 * blue;
 }
 
-function redTexts(roots) {
+function redTexts(roots, among) {
   // A page has thousands of elements and few colours.
   const reds = {};
   return queryAll("*", roots).filter((el) => {
-    let node = el.firstChild;
+    let node = (!among || among(el)) && el.firstChild;
     while (node && !(node.nodeType === Node.TEXT_NODE && /\p{L}{3}/u.test(node.data))) node = node.nextSibling;
     const colour = node && getComputedStyle(el).color;
     return colour && (reds[colour] ??= isRed(colour));
@@ -108,11 +108,11 @@ function messages(marked) {
   });
 }
 
-function glance({ mark = false, thorough = false, containing = "" } = {}) {
+function glance({ mark = false, thorough = false, containing = "", among = null } = {}) {
   const roots = openRoots();
   const tops = [document.body, ...roots.slice(1).flatMap((root) => [...root.children])];
   const lines = tops.filter((el) => el?.checkVisibility()).flatMap((el) => linesOf(el.innerText ?? ""));
-  const alarms = messages([...queryAll(ALARM, roots), ...(thorough ? redTexts(roots) : [])]);
+  const alarms = messages([...queryAll(ALARM, roots), ...(thorough ? redTexts(roots, among) : [])]);
   if (mark) {
     touched = new Set();
     refusals = [];
