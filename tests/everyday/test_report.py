@@ -39,7 +39,7 @@ async def test_a_run_is_reported_with_outcomes_healing_and_screenshots(tmp_path,
         job = Job(desk, tmp_path, browser)
         await job.teach(rows, [orders.sign_in_and_add])
         plain = desk.order_page
-        desk.order_page = lambda *notice: Reply(plain(*notice).body.replace(">Save<", ">Save order<"))
+        desk.order_page = lambda *notice: Reply(plain(*notice).body.replace(">Customer<", ">Customer name<"))
         desk.on_order = lambda order: Reply("Oops", 500) if order["Item"] == rows[4]["Item"] else None
         ended = await job.command("--report", path)
     assert (ended.status, f"Report: {path}" in ended.output) == (1, True), ended.output
@@ -57,7 +57,7 @@ async def test_a_run_is_reported_with_outcomes_healing_and_screenshots(tmp_path,
         ["done earlier", "done", "failed", "done", "uncertain"]
     )
     await expect(page.locator("#rows").get_by_text(MARKUP)).to_be_visible()
-    await expect(page.locator("#healed")).to_contain_text('"Save" is now the button "Save order"')
+    await expect(page.locator("#healed")).to_contain_text('"Customer" is now the textbox "Customer name"')
     await expect(page.locator("article h3")).to_have_text(["Row 6 uncertain", "Row 4 failed"])
     await expect(page.locator("article.failed")).to_contain_text("sold out <b>•••</b> cannot be ordered.")
     assert (
@@ -122,10 +122,20 @@ async def test_many_rows_come_in_parts_and_a_rare_cause_still_gets_its_card(page
     )
     await expect(page.locator("#attention .numbers")).to_have_text(["1–48", "49"])
     await expect(page.locator("#matched td")).to_have_text(["nothing sour", "Pickles: no", "1", "50"])
-    await expect(page.locator("details[open] th")).to_have_text(["Row", "Outcome", "A", "Name", "Note"])
+    await expect(page.locator("details[open] th")).to_have_text(["Row", "Outcome", "Note", "A", "Name"])
     await expect(page.locator("#rows")).to_contain_text("1 of the columns are left out")
     assert await page.locator("#rows tbody tr").count() == 50
     assert await serious_findings(page) == []
+
+
+def test_past_the_most_rows_all_are_counted_and_those_that_went_wrong_are_listed(monkeypatch):
+    monkeypatch.setattr(digest, "MOST_ROWS", 3)
+    text = page_for(
+        [Entry(n, "failed" if n == 8 else "done", line=n, cells={"Name": f"N{n}"}) for n in range(10)]
+    )
+    assert "9 of 10 rows are done" in text
+    assert "6 of the later ones" in text
+    assert re.findall(r"<td>(N\d)", text) == ["N0", "N1", "N2", "N8"]
 
 
 def test_nothing_private_or_unwritable_gets_into_the_page(tmp_path):

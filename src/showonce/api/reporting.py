@@ -75,8 +75,10 @@ def added(result: Result, run: Run | Program, path: Path | None) -> Result:
     return replace(result, report=path)
 
 
-def report(program: Program | str | Path, path: str | Path) -> Path:
+def report(program: Program | str | Path, path: str | Path, *, ledger: str | None = None) -> Path:
     """Write the page for the batch that was last worked on, as the ledger has it now. Sends nothing.
+
+    `ledger` is the address of a ledger in PostgreSQL, where that needs a password.
 
     >>> showonce.report("people.yaml", "people.html")
     """
@@ -84,8 +86,8 @@ def report(program: Program | str | Path, path: str | Path) -> Path:
     definition = program.definition
     # The ledger holds no secret, unless a cell of an ordinary column happens to be one.
     known = [os.environ.get(secrets.variable(name), "") for name in definition.secrets()]
-    with program.folder.ledger() as ledger:
-        account = of_ledger(definition, program.folder, ledger, known)
+    with program.folder.ledger(ledger, dry_run=True) as opened:
+        account = of_ledger(definition, program.folder, opened, known)
         if account is None:
             raise BadInput("The program has not been run yet, so there is nothing to report. Run it first.")
         _write(path, account)

@@ -4,15 +4,18 @@ import hashlib
 import json
 from array import array
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from html import escape
+from itertools import islice
 from pathlib import Path
 
 from showonce.documents.atomic import write_atomically
 from showonce.documents.results import write_results
 from showonce.engine.interpreter import DOWNLOAD
 from showonce.program import steps as s
+from showonce.runner.files import spool_path
 from showonce.runner.folder import Folder
 from showonce.runner.ledger import Entry
 from showonce.runner.run import Run
@@ -119,7 +122,7 @@ def _previous(entry: Entry) -> dict[str, str]:
 def records_of(entry: Entry, folder: Folder) -> Iterable[Mapping[str, str]]:
     """What the row has picked. The ledger has a few records, and a file any more."""
     kept = entry.values.get("records")
-    return read_spool(folder.path / "records" / f"{entry.id}.jsonl") if kept is None else kept
+    return read_spool(spool_path(folder, entry.id)) if kept is None else kept
 
 
 class Reporter:
@@ -131,7 +134,6 @@ class Reporter:
         self._saves = s.any_commit(run.program.steps)
         self._chosen = [REQUESTS] if run.program.request_column() else []
         self._left_out = set(run.plan.todo) - set(run.asked)
-        self._previous: dict[str, None] = {}
         self._seen_path = run.folder.path / "seen.bin" if run.reads else None
         self._novelty = _Novelty(b"")
 
@@ -153,12 +155,25 @@ class Reporter:
             self._completed()
         return result
 
-    def _entries(self) -> Iterator[tuple[int, Entry]]:
-        run = self._run
-        known = run.shared.ledger.entries(entry_id for entry_id in run.plan.ids if entry_id >= 0)
-        for index, entry_id in enumerate(run.plan.ids):
-            entry = next(known) if entry_id >= 0 else Entry(-1)
+    def _entries(self, indexes: Sequence[int] | None = None) -> Iterator[tuple[int, Entry]]:
+        """Of these rows, or of all. They lack their cells, which the sheet has."""
+        run, ids = self._run, self._run.plan.ids
+        indexes = range(len(ids)) if indexes is None else indexes
+        known = run.shared.ledger.entries((ids[index] for index in indexes if ids[index] >= 0), cells=False)
+        for index in indexes:
+            entry = next(known) if ids[index] >= 0 else Entry(-1)
             yield index, run.rehearsed.get(index, entry)
+
+    def _states(self) -> Iterator[str]:
+        run = self._run
+        known = run.shared.ledger.states(entry_id for entry_id in run.plan.ids if entry_id >= 0)
+        for index, entry_id in enumerate(run.plan.ids):
+            state = next(known) if entry_id >= 0 else "pending"
+            yield run.rehearsed[index].state if index in run.rehearsed else state
+
+    @cached_property
+    def _previous(self) -> list[str]:
+        return list(dict.fromkeys(name for _, entry in self._entries() for name in _previous(entry)))
 
     def as_in_the_sheet(self) -> Iterator[tuple[str, Entry]]:
         """Each row's state as it is counted, and its entry with the cells and the number that it has now."""
@@ -166,20 +181,19 @@ class Reporter:
         for index, entry in self._entries():
             cells = dict(zip(sheet.columns, self._run.binding.shown_row(index), strict=True))
             cells.pop(sheet.own_id or "", None)
-            state = "earlier" if self._is_earlier(index, entry) else entry.state
-            yield state, replace(entry, cells=cells, line=sheet.lines[index])
+            yield self._counted(index, entry.state), replace(entry, cells=cells, line=sheet.lines[index])
 
-    def _is_earlier(self, index: int, entry: Entry) -> bool:
-        return entry.state == "done" and index not in self._run.tried
+    def _counted(self, index: int, state: str) -> str:
+        return "earlier" if state == "done" and index not in self._run.tried else state
 
-    def _is_as_asked(self, index: int, entry: Entry) -> bool:
+    def _is_as_asked(self, index: int, state: str) -> bool:
         run = self._run
-        held_back = entry.state == "pending" and (run.settings.dry_run or run.enough)
-        return entry.state in ("done", "skipped") or index in self._left_out or held_back
+        held_back = state == "pending" and (run.settings.dry_run or run.enough)
+        return state in ("done", "skipped") or index in self._left_out or held_back
 
     def _outcome(self, index: int, entry: Entry) -> dict[str, str]:
         note = entry.note
-        if not note and self._is_earlier(index, entry):
+        if not note and self._counted(index, entry.state) == "earlier":
             note = f"Done earlier, on {entry.updated.astimezone():%Y-%m-%d}."
         if entry.screenshot and entry.state != "done":
             note = f"{note} Screenshot: {entry.screenshot}"
@@ -188,17 +202,16 @@ class Reporter:
 
     def _tally(self, result: Result) -> list[dict[str, str]]:
         """Count the rows, and return the outcomes of the first that went wrong."""
-        failures: list[dict[str, str]] = []
-        for index, entry in self._entries():
-            result.counts["earlier" if self._is_earlier(index, entry) else entry.state] += 1
-            self._previous |= dict.fromkeys(_previous(entry))
-            if self._is_as_asked(index, entry):
-                continue
-            result.ok = False
-            if entry.note and len(failures) < _MOST_PROBLEMS:
-                failures.append(self._outcome(index, entry))
-                where = f"Row {self._sheet.lines[index]} ({entry.state}): " if self._sheet.columns else ""
-                result.problems.append(where + failures[-1][NOTE])
+        undone, failures = [], []
+        for index, state in enumerate(self._states()):
+            result.counts[self._counted(index, state)] += 1
+            if not self._is_as_asked(index, state):
+                undone.append(index)
+        result.ok = result.ok and not undone
+        for index, entry in islice((one for one in self._entries(undone) if one[1].note), _MOST_PROBLEMS):
+            failures.append(self._outcome(index, entry))
+            where = f"Row {self._sheet.lines[index]} ({entry.state}): " if self._sheet.columns else ""
+            result.problems.append(where + failures[-1][NOTE])
         return failures
 
     def _write(self, result: Result, out: Path) -> None:

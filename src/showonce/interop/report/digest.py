@@ -3,7 +3,7 @@
 import base64
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import chain, zip_longest
@@ -17,6 +17,8 @@ from showonce.trace.secrecy import HIDDEN, may_be_secret, redact
 # A browser lays out only the open part of a table, but parses all. 600,000 cells take it a few seconds.
 ROWS_A_PART = 500
 MOST_CELLS = 600_000
+MOST_ROWS = 120_000
+"""Of later rows, only those that went wrong are listed, and again at most this many."""
 LONGEST_CELL, LONGEST_NOTE = 200, 2000
 MOST_CARDS = 100
 MOST_LISTED = 200
@@ -27,6 +29,7 @@ _FEWEST_COLUMNS = 2
 _MOST_RANGES = 8
 _PNG = b"\x89PNG\r\n\x1a\n"
 _HEALED = re.compile(r'Healed: (".*?" is now the \S+ ".*?")\.(?: |$)')
+_STEP = re.compile(r" \[((?:Step|[\w-]+ step) \d+: .*?)\](?= |$)")
 # Controls have no picture, half a surrogate pair no encoding, and an override would turn text around.
 _UNSHOWABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\u202d\u202e]")
 
@@ -49,6 +52,15 @@ class Line:
     @property
     def words(self) -> str:
         return STATE_WORDS[self.state]
+
+    @property
+    def step(self) -> str:
+        """The step at which it stopped."""
+        return found[1] if (found := _STEP.search(self.note)) else ""
+
+    @property
+    def reason(self) -> str:
+        return _STEP.sub("", self.note, count=1)
 
 
 @dataclass
@@ -84,15 +96,23 @@ def _cause(line: Line) -> str:
 
 
 class Table:
-    def __init__(self, lines: list[Line], *, used: list[str]) -> None:
-        self.lines = lines
+    def __init__(self, every: Iterable[Line], *, used: list[str]) -> None:
+        self.lines = lines = list[Line]()
+        counts = Counter[str]()
+        for line in every:
+            counts[line.state] += 1
+            if len(lines) < MOST_ROWS * (2 if line.state in TROUBLES else 1):
+                lines.append(line)
+            elif line.state not in TROUBLES:
+                line.cells = {}
+        self.total = counts.total()
         names = list(dict.fromkeys(chain.from_iterable(line.cells for line in lines)))
         # Every row has three cells of ours: its number, outcome and note.
         room = max(MOST_CELLS // max(len(lines), 1) - 3, _FEWEST_COLUMNS)
         kept = set(sorted(names, key=lambda name: name not in used)[:room])
         self.columns = [name for name in names if name in kept]
         self.left_out = len(names) - len(kept)
-        counts = Counter(line.state for line in lines)
+        self.has_notes = any(line.note or line.matches for line in lines)
         self.counts = [(state, words, counts[state]) for state, words in STATE_WORDS.items() if counts[state]]
 
     def parts(self) -> Iterator[tuple[list[Line], int]]:
@@ -103,7 +123,7 @@ class Table:
 
     def shares(self) -> Iterator[tuple[str, float, float]]:
         """Each state's start and width in a bar of 100. One row in thousands is still to be seen."""
-        weights = [max(count / len(self.lines), 0.008) for _, _, count in self.counts]
+        weights = [max(count / self.total, 0.008) for _, _, count in self.counts]
         start = 0.0
         for (state, _, _), weight in zip(self.counts, weights, strict=True):
             yield state, round(start, 2), round(width := 100 * weight / sum(weights), 2)
@@ -132,13 +152,13 @@ class Digest:
         self._secret_columns = program.secret_columns()
         self._headings: dict[str, tuple[str, bool]] = {}
         self.rows = Table(
-            [self._line(one, is_item=False) for one in account.rows], used=program.needed_columns()
+            (self._line(one, is_item=False) for one in account.rows), used=program.needed_columns()
         )
-        self.page_items = Table([self._line(one, is_item=True) for one in account.items], used=[])
+        self.page_items = Table((self._line(one, is_item=True) for one in account.items), used=[])
         self.has_rows = bool(self.rows.columns)
         self.troubled = sum(len(group.lines) for group in self.causes.values())
         self.cards = self._cards()
-        settled = all(line.state in ("done", "earlier", "skipped") for line in self.rows.lines)
+        settled = all(state in ("done", "skipped") for state, _, _ in self.rows.counts)
         self.ok = result.ok if result else settled and not self.troubled
 
     @property
@@ -147,7 +167,7 @@ class Digest:
             return f"Dry run: nothing was sent{', and nothing went wrong' * self.ok}"
         if not self.has_rows:
             return "Done" if self.ok else "Not finished"
-        total = len(self.rows.lines)
+        total = self.rows.total
         done = sum(count for state, _, count in self.rows.counts if state in ("done", "earlier"))
         if total == 1:
             return "The row is done" if done else "The row is not done"
