@@ -16,11 +16,10 @@ from showonce.browser.window import BINDING, Message, Navigated, Window
 from showonce.browser.windows import Windows
 from showonce.engine.surface import SurfaceError
 from showonce.errors import BadInput
-from showonce.page.glance import Glance
 from showonce.page.request import Request
 from showonce.page.snapshot import Snapshot
 from showonce.trace.events import Event, Picking
-from showonce.trace.reuse import Snapshots
+from showonce.trace.reuse import States
 
 _TIMEOUT_S = 15.0
 # A reply is drawn, and a debounced request begun, within this long.
@@ -38,7 +37,7 @@ class Recorder:
         self.on_event: Callable[[Event], None] = lambda event: None
         """Called for everything that is heard."""
         self._in_dialog: set[Window] = set()
-        self._snapshots = Snapshots()
+        self._states = States()
         self._ending_pick: asyncio.Task[None] | None = None
         self._stopped = False
         self._listening = ExitStack()
@@ -151,12 +150,12 @@ class Recorder:
         session.on("Page.javascriptDialogClosed", answered)
 
     def _from_page(self, window: Window, data: dict[str, Any]) -> None:
-        document, glance = data.pop("snapshot", None), data.pop("glance", None)
+        snapshot, glance = self._states.restored(data.pop("snapshot", None), data.pop("glance", None))
         event = Event(
             **{**data, "value": data.get("value") or ""},
             window=window.depth,
-            snapshot=document and self._snapshots.of(document),
-            glance=glance and Glance(**glance),
+            snapshot=snapshot,
+            glance=glance,
         )
         if event.type == "pick":
             event.picking, self.picking = self.picking or Picking(""), None

@@ -22,8 +22,13 @@ let picking = false;
 const reported = new Map();
 const stopped = new AbortController();
 
+function reportGlance() {
+  emit({ type: "glance", glance: briefGlance(glance({ thorough: true, among: mayShowNews(sent?.nodes) })) });
+}
+
 function reportChanges(records) {
   noteChange();
+  records.forEach(noteMutation);
   // Frameworks copy each keystroke into the `value` attribute.
   if (records.some((record) => record.attributeName !== "value")) kept = null;
   if (hovered) revealed.push(...records.slice(0, 20).flatMap((r) => [r.target, ...r.addedNodes].map((node) => [node, hovered])));
@@ -32,35 +37,38 @@ function reportChanges(records) {
   calm = setTimeout(() => {
     calm = null;
     glancesLeft--;
-    emit({ type: "glance", glance: glance({ thorough: true }) });
+    reportGlance();
   }, CALM_MS);
 }
 
-// The last snapshot, for as long as nothing but the text in fields has changed. `trace/reuse.py` reads this.
+// The last snapshot, for as long as nothing but the text in fields has changed.
 let kept = null;
 for (const type of ["scroll", "resize", "load", "toggle", "transitionend", "animationend"]) {
-  addEventListener(type, (event) => type === "scroll" && event.target === document || (kept = null), { capture: true, signal: stopped.signal });
+  addEventListener(type, (event) => {
+    if (type === "scroll" && event.target === document) return;
+    kept = null;
+    noteTouched(event.composedPath()[0], true);
+  }, { capture: true, signal: stopped.signal });
 }
 
 // Styles alone can open a menu under the pointer or the focus, so the element acted on must be where it was.
 function isAsKept(el) {
-  const box = kept.nodes.find((node) => node[0] === idOf(el))?.[7];
+  const id = idOf(el), box = kept.nodes.find((node) => node[0] === id)?.[7];
   return box && isDrawn(el) && String(box) === String(boxOf(el)) && kept.url === location.href;
 }
 
-function changedFields() {
-  const changed = [];
-  for (const [index, node] of kept.nodes.entries()) {
+function withFieldsRead() {
+  const nodes = [...kept.nodes];
+  for (const [index, node] of nodes.entries()) {
     const el = node[8]?.value === undefined ? null : elementOf(node[0]);
     if (!el || node[6] & SECRET) continue;
     // A ticked box or a chosen option can show other things by style.
     if (checkedOf(el) !== (node[8].checked ?? null)) return null;
     if (valueOf(el) === node[8].value) continue;
     if (el.localName === "select") return null;
-    node[8].value = valueOf(el);
-    changed.push([index, node]);
+    nodes[index] = [...node.slice(0, 8), { ...node[8], value: valueOf(el) }];
   }
-  return changed;
+  return nodes;
 }
 
 let recorder = null;
@@ -68,14 +76,14 @@ function state(el) {
   glancesLeft = GLANCES_AN_ACTION;
   const pending = recorder?.takeRecords() ?? [];
   if (pending.length) reportChanges(pending);
-  const changed = el && kept && isAsKept(el) && changedFields();
-  if (!changed) {
+  const nodes = el && kept && isAsKept(el) && withFieldsRead();
+  if (nodes) kept = { ...kept, nodes, focus: idOf(focused() ?? el) };
+  else {
     recorder?.disconnect();
     recorder = observe(reportChanges);
-    kept = snapshot();
+    kept = snapshotAfter(sent?.nodes, el);
   }
-  const sent = changed ? { ...kept, nodes: [], changed, focus: idOf(focused() ?? el) } : kept;
-  return { snapshot: sent, glance: glance({ mark: true }) };
+  return briefState(kept, glance({ mark: true }));
 }
 
 // Masks and formatters change a value after the input event that we heard.
@@ -236,7 +244,7 @@ listen("focus", (event, el) => {
 
 parsed().then(() => {
   recorder ??= observe(reportChanges);
-  emit({ type: "glance", glance: glance({ thorough: true }) });
+  reportGlance();
 });
 
 // Python hands an element over from Playwright's world by sending it an event with an unguessable name.
@@ -253,7 +261,7 @@ showonce.rest = async () => {
   await nextTask();
   reportShown();
   lastField = kept = null;
-  emit({ type: "rest", snapshot: snapshot(), glance: glance({ thorough: true }) });
+  emit({ type: "rest", ...briefState(snapshot(), glance({ thorough: true }), { last: true }) });
 };
 
 let hasChanged = true;

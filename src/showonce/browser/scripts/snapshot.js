@@ -29,7 +29,8 @@ function boxOf(el, left = scrollX, top = scrollY) {
   return [Math.round(rect.x + left), Math.round(rect.y + top), Math.round(rect.width), Math.round(rect.height)];
 }
 
-function snapshot() {
+// `takeOver` may add an element's nodes from an earlier snapshot, and then gives the first; see `unchanged.js`.
+function snapshot(takeOver) {
   const nodes = [];
   const left = scrollX, top = scrollY;
 
@@ -79,7 +80,7 @@ function snapshot() {
           else node[4] += child.data;
         } else if (child.nodeType === Node.ELEMENT_NODE && !UNSEEN_TAGS.has(child.localName)) {
           if (tag !== "svg" || child.localName === "title" || child.textContent || isDrawnControl(child)) {
-            last = visit(child, index, shadow || scope !== el, drawn, folded);
+            last = (!folded && takeOver?.(child, index, nodes)) || visit(child, index, shadow || scope !== el, drawn, folded);
           }
         }
       }
@@ -100,4 +101,4 @@ function snapshot() {
   };
 }
 
-showonce.snapshot = snapshot;
+showonce.snapshot = () => snapshot();
