@@ -33,7 +33,9 @@ def chrome(path, switches):
         sys.exit("Selenium needs a browser and its chromedriver installed. Or add: --without Selenium")
     options = webdriver.ChromeOptions()
     options.binary_location = path
-    for switch in ("--headless", "--no-sandbox", "--window-size=1280,720", *switches):
+    # Without the pipe, a browser that a shell script has started outlives its driver.
+    ours = "--headless", "--no-sandbox", "--window-size=1280,720", "--remote-debugging-pipe"
+    for switch in (*ours, *switches):
         options.add_argument(switch)
     return webdriver.Chrome(options, webdriver.ChromeService(driver))
 

@@ -10,9 +10,10 @@ from showonce.engine.items import Item, ledger_key
 from showonce.engine.journal import Journal
 from showonce.engine.listed import Listed
 from showonce.engine.paging import Walk
-from showonce.engine.stops import Halted, Rehearsed, SignedOut, Stop, Throttled
+from showonce.engine.stops import Failed, Halted, Rehearsed, SignedOut, Stop, Throttled
 from showonce.engine.turn import Emit, Turn
 from showonce.engine.turning import Turner
+from showonce.engine.visits import Visits, opening_click
 from showonce.page.records import field_text
 from showonce.page.snapshot import Snapshot
 from showonce.program import english
@@ -35,6 +36,7 @@ class Loops:
     def __init__(self, interpreter: "Interpreter") -> None:
         self._run = interpreter
         self._turners: dict[tuple[str, str], Turner] = {}
+        self._visits: dict[int, Visits | None] = {}
 
     async def for_each_of(self, step: s.ForEachOf, turn: Turn) -> None:
         for number, element in enumerate(elements_of(step.for_each_of, turn.inputs.cell(step.for_each_of))):
@@ -52,18 +54,24 @@ class Loops:
         if resumable and turn.journal.bookmark:
             await walk.resume(turn.journal.bookmark)
         emit = emitter(turn, held_back=picks_follow)
-        failures = 0
-        async for item in walk.items():
+        failures, visits = 0, self._visits_of(step)
+        async for item in walk.items(can_reach=visits.can_reach if visits else None):
             journal = self._books_of(step, item, turn) if item and self._keeps(step, item, turn) else None
             if item and journal:
                 inner = Turn(turn.inputs.plus({}) if acts else turn.inputs, journal, emit, item)
                 stop = await self._work(step, item, inner, own_books=commits)
+                if visits and visits.went_straight and isinstance(stop, Failed) and not inner.emitted:
+                    visits.click_next_time(item)
+                    await walk.once_more(item)
+                    continue
                 failures = failures + 1 if stop else 0
                 if stop:
                     turn.journal.fell_short(_trouble(step, item, stop))
                 if stop and failures >= _MOST_FAILED_ITEMS:
                     raise stop
-                if acts:
+                if visits and not stop and walk.may_stay_away and visits.can_reach(item.record):
+                    walk.stay_away(item)
+                elif acts:
                     await walk.come_back(item)
             due = item is None or (
                 acts and walk.count % (1 + len(walk.view.records) // _KEYS_PER_BOOKMARK) == 0
@@ -74,6 +82,15 @@ class Loops:
             turn.journal.fell_short(shortfall)
         self._run.view = None if acts else walk.view.snapshot
 
+    def _visits_of(self, step: s.ForEach) -> Visits | None:
+        # Whoever follows the run step by step is shown each click.
+        if self._run.gate:
+            return None
+        if id(step) not in self._visits:
+            at = opening_click(step, self._run.program)
+            self._visits[id(step)] = None if at is None else Visits(self._run, step, at)
+        return self._visits[id(step)]
+
     async def walk(
         self, step: s.ForEach, turn: Turn, known: Snapshot | None, *, acts: bool, commits: bool
     ) -> Walk:
@@ -81,7 +98,8 @@ class Loops:
         listing = self._run.program.lists[step.for_each]
         listed = Listed(finder, step.for_each, listing, turn.item)
         turner = self._turners.setdefault(
-            (step.for_each, step.pages), Turner(finder, actions, all_pages=step.pages == "all")
+            (step.for_each, step.pages),
+            Turner(finder, actions, all_pages=step.pages == "all", window=listing.window),
         )
         walk = Walk(finder, actions, listed, turner, acts=acts, commits=commits)
         lags = not listing.nested and self._may_lag(step)
@@ -116,9 +134,9 @@ class Loops:
     async def _work(self, step: s.ForEach, item: Item, turn: Turn, *, own_books: bool) -> Stop | None:
         """One item's failure does not end the loop; whatever concerns the whole run does."""
         self._run.view = item.snapshot
-        stop = None
+        stop, visits = None, self._visits_of(step)
         try:
-            await self._run.block(step.steps, turn)
+            await (visits.work(item, turn) if visits else self._run.block(step.steps, turn))
         except Stop as stopped:
             stop = stopped
             self._run.form.held.clear()

@@ -1,7 +1,7 @@
 """Going through the items of a list, over all its pages, while it may shrink, reorder or scroll."""
 
 from collections import Counter
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -49,6 +49,11 @@ class Walk:
         self._here = ""
         self._posted = False
         self._windowed = False
+        self._away: Item | None = None
+        """The item on whose page the tab was left, if it does not show the list."""
+        self._returns = 0
+        self._gains = self._changes = False
+        """Whether opening items has brought other ones into the list, and whether it did anything to it."""
 
     def _keys(self, view: View) -> list[str]:
         return keys_of(view.names, self._gone)
@@ -86,22 +91,53 @@ class Walk:
         self._done, self.count = set(place["done"]), place["count"]
         self._passed.add(place["first"])
 
-    async def items(self) -> AsyncIterator[Item | None]:
-        """Each item once, and None after each page."""
+    async def items(self, can_reach: Callable[[Record], bool] | None = None) -> AsyncIterator[Item | None]:
+        """Each item once, and None after each page. The tab shows the list unless `can_reach` the item."""
         while True:
             view = self.view
             for key, record in zip(self._keys(view), view.records, strict=True):
                 if key not in self._done:
+                    if self._away is None:
+                        self._here = self._surface.url
+                    elif not (can_reach and can_reach(record)):
+                        await self.come_back(self._away)
+                        break
                     self._done.add(key)
                     self.count += 1
-                    self._here = self._surface.url
                     yield Item(key, record, view.snapshot, partial(self._locate, key))
                 if self.view is not view:
                     break
             else:
                 yield None
-                if not await self._advance():
+                if self._away:
+                    await self._go_on_from(self._away)
+                elif not await self._advance():
                     return
+
+    async def _go_on_from(self, item: Item) -> None:
+        """Go straight to the next page if that is sure to work, and otherwise back to this one."""
+        old = self.view
+        new = None if self._changes or self._turns else await self._turner.leap(self._listed, old)
+        if new and new.signature not in {*self._passed, old.signature}:
+            self._away = None
+            self._take(More(new, scrolled=False), old)
+        else:
+            await self.come_back(item)
+
+    @property
+    def may_stay_away(self) -> bool:
+        """Once the list has been seen to keep its items' names. Only Back leads to the reply to a form."""
+        return self._returns > 0 and not (self._gains or self._posted)
+
+    def stay_away(self, item: Item) -> None:
+        """Put off `come_back` until the list is needed."""
+        self._away = item
+
+    async def once_more(self, item: Item) -> None:
+        """Return to the list, where this item is still to do."""
+        self._done.discard(item.key)
+        self.count -= 1
+        await self.come_back(item)
 
     async def _advance(self) -> bool:
         old = self.view
@@ -151,7 +187,7 @@ class Walk:
 
     async def come_back(self, item: Item) -> None:
         """Return to the list after an item's steps, which may have ended anywhere."""
-        old = self.view
+        old, self._away = self.view, None
         try:
             view = await self._find_again(old)
         except Failed:
@@ -164,6 +200,9 @@ class Walk:
         elif self._turns:
             view = await self._turn_again(view, old)
         self._reconcile(item, old, view)
+        self._returns += 1
+        self._gains |= not set(old.names).issuperset(view.names)
+        self._changes |= old.names != view.names
         self.view = view
 
     async def return_to(self, item: Item, place: Mapping[str, Any] | None, *, again: bool) -> Item:

@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 from showonce.engine.actions import Actions, Send
 from showonce.engine.finder import Finder, part_query
+from showonce.engine.links import Links, link_at
 from showonce.engine.listed import Listed, View
 from showonce.engine.patience import CALM_S, STILL_S
-from showonce.engine.surface import Op
+from showonce.engine.stops import Failed
+from showonce.engine.surface import Op, Unreachable
 from showonce.page.finding import find
 from showonce.page.pager import find_pager
 from showonce.page.snapshot import Node
@@ -45,28 +47,47 @@ def scroller_of(view: View) -> Node | None:
     return next((node for node in around if node.scrolls and node.tag not in ("html", "body")), None)
 
 
+def _may_be_windowed(view: View) -> bool:
+    return scroller_of(view) is not None or view.records[-1].position is not None
+
+
 class Turner:
     """It lasts as long as the run, and so comes to know whether its list has pages."""
 
-    def __init__(self, finder: Finder, actions: Actions, *, all_pages: bool) -> None:
+    def __init__(self, finder: Finder, actions: Actions, *, all_pages: bool, window: int) -> None:
         self._finder = finder
         self._surface = finder.surface
         self._actions = actions
         self._all_pages = all_pages
         self._has_pages = False
+        self._links = Links(finder.surface, actions, window=window)
 
     async def more(self, listed: Listed, view: View, *, complete: bool) -> More | None:
         """None at the end of the list. `complete` says that the stated total has been reached."""
-        box = scroller_of(view)
-        windowed = box is not None or view.records[-1].position is not None
+        box, windowed = scroller_of(view), _may_be_windowed(view)
         if windowed and (later := await self._reveal_last(listed, view)):
             return More(later, scrolled=True)
-        if self._all_pages and self._pager(listed, view):
-            later = await self._turn(listed, view)
+        if self._all_pages and (pager := self._pager(listed, view)):
+            later = await self._turn(listed, view, pager)
             return More(later, scrolled=False) if later else None
         endless = (self._all_pages or box is not None) and not (self._has_pages or complete)
         later = await self._scroll_on(listed, view, box, revealed=windowed) if endless else None
         return More(later, scrolled=True) if later else None
+
+    async def leap(self, listed: Listed, view: View) -> View | None:
+        """The page after `view`, from whatever the tab shows. None unless a plain link gives its records."""
+        link = link_at(self._pager(listed, view)) if self._all_pages and not _may_be_windowed(view) else None
+        if link is None or not self._links.can_follow(link):
+            return None
+        try:
+            await self._links.follow(link)
+            later = await self._turned_to(listed, view)
+        except (Failed, Unreachable):
+            later = None
+        if later and later.records:
+            return later
+        self._links.distrust(link)
+        return None
 
     def _pager(self, listed: Listed, view: View) -> Node | None:
         if listed.listing.pager:
@@ -75,12 +96,12 @@ class Turner:
         pager = find_pager(view.snapshot, near=[record.nodes[0] for record in view.records])
         return pager.node if pager else None
 
-    async def _turn(self, listed: Listed, view: View) -> View | None:
+    async def _turn(self, listed: Listed, view: View, pager: Node) -> View | None:
         tries = 0
 
         async def prepare() -> Send:
             nonlocal tries
-            node = self._pager(listed, await listed.look() if tries else view)
+            node = self._pager(listed, await listed.look()) if tries else pager
             tries += 1
             aimed = (await self._surface.operate([Op("aim", node.id)]))[0] if node else None
             if aimed and aimed.point:
@@ -89,7 +110,11 @@ class Turner:
             await self._surface.changed(CALM_S)
             return _withheld
 
-        await self._actions.do(prepare, loads=True)
+        async with self._links.watching(link_at(pager)):
+            await self._actions.do(prepare, loads=True)
+        return await self._turned_to(listed, view)
+
+    async def _turned_to(self, listed: Listed, view: View) -> View | None:
         later = await listed.changed(view, quiet_s=STILL_S)
         if later is None:
             listed.check_replies()

@@ -1,0 +1,110 @@
+"""Loading a link's address in place of a click, so that its page need not be loaded again first.
+
+A script can make a click do anything, and a snapshot does not show that. So links are clicked until two of a
+kind, to different addresses, have proved plain: the page left the click to the browser, stored nothing for
+the next page, and asked its site for that address before anything else.
+"""
+
+import asyncio
+import re
+from collections import defaultdict
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from urllib.parse import unquote, urldefrag
+
+from showonce.engine.actions import Actions
+from showonce.engine.patience import CALM_S
+from showonce.engine.surface import Surface
+from showonce.page.request import Request, same_site
+from showonce.page.snapshot import Node
+
+# One would not do: it may store just what the click in the demonstration has stored already.
+_PROOFS = 2
+# What Python and a browser resolve alike, whatever the page's encoding: ASCII, and no \ or // in the path.
+_ORDINARY = re.compile(r"(https?://)?(?!.*//)[!-\[\]-~]+")
+_TABS = {"": 0, "_self": 0, "_blank": 1}
+
+_Kind = tuple[str, ...]
+
+
+def link_at(node: Node | None) -> Node | None:
+    """The link that a click on this element follows, if nothing in the markup says that it does more."""
+    if node is None or node.document.frame is not None:
+        return None
+    for inner in node.lineage():
+        if inner.disabled or any(name.startswith("on") for name in inner.attrs):
+            return None
+        if inner.tag == "a":
+            return inner if _is_ordinary(inner) else None
+    return None
+
+
+def _is_ordinary(link: Node) -> bool:
+    attrs = link.attrs
+    if not _ORDINARY.fullmatch(attrs.get("href", "")) or attrs.get("target", "") not in _TABS:
+        return False
+    same_origin = link.address("href").split("/")[:3] == link.document.url.split("/")[:3]
+    return same_origin and not {"download", "ping", "referrerpolicy"} & attrs.keys()
+
+
+def _kind(link: Node) -> _Kind:
+    """Scripts choose the links that they handle by class or attribute."""
+    told = (re.sub(r"\d+", "", link.attrs.get(name, "")) for name in ("class", "target", "rel"))
+    return *told, *sorted(link.attrs)
+
+
+class Links:
+    """What one run has found out about the links in one place: the items of a list, or its pager."""
+
+    def __init__(self, surface: Surface, actions: Actions, *, window: int) -> None:
+        self._surface = surface
+        self._actions = actions
+        self._window = window
+        self._proofs: defaultdict[_Kind, set[str]] = defaultdict(set)
+        self._scripted: set[_Kind] = set()
+
+    def _is_plain(self, link: Node) -> bool:
+        kind = _kind(link)
+        return kind not in self._scripted and len(self._proofs[kind]) >= _PROOFS
+
+    def can_follow(self, link: Node) -> bool:
+        """If so, this turns to the tab in which it opens. Only a click opens a new tab."""
+        tab = self._window + _TABS[link.attrs.get("target", "")]
+        return self._is_plain(link) and self._surface.use_window(tab)
+
+    async def follow(self, link: Node) -> None:
+        self._actions.may_not_exist = False
+        referrer = "" if "noreferrer" in link.attrs.get("rel", "") else link.document.url
+        await self._actions.go(link.address("href"), fresh=True, referrer=referrer)
+
+    def distrust(self, link: Node) -> None:
+        self._scripted.add(_kind(link))
+
+    @asynccontextmanager
+    async def watching(self, link: Node | None) -> AsyncIterator[None]:
+        """Learn from the click on this link that is made meanwhile."""
+        if link is None or self._is_plain(link) or _kind(link) in self._scripted:
+            yield
+            return
+        self._surface.use_window(self._window)
+        verdict = asyncio.create_task(self._surface.next_click_is_plain(link.attrs["href"]))
+        try:
+            yield
+            await asyncio.wait([verdict], timeout=CALM_S)
+            # On a busy machine, the page can be gone before it has answered.
+            if verdict.done() and (plain := verdict.result()) is not None:
+                self._judge(link, plain=plain)
+        finally:
+            verdict.cancel()
+
+    def first_request(self, link: Node) -> Request | None:
+        """What the link's site was asked first, when the link was last used."""
+        return next((one for one in self._surface.requests if same_site(one.url, link.document.url)), None)
+
+    def _judge(self, link: Node, *, plain: bool) -> None:
+        address = unquote(urldefrag(link.address("href")).url)
+        first = self.first_request(link)
+        if plain and first and first.loads_page and not first.writes and unquote(first.url) == address:
+            self._proofs[_kind(link)].add(address)
+        else:
+            self.distrust(link)

@@ -1,0 +1,118 @@
+"""Going from one item's page to the next without the list, and the links for which that would be wrong."""
+
+import secrets
+
+import pytest
+
+from tests.apps.support.web import Reply, redirect
+from tests.lists import sites
+from tests.lists.sites import only
+
+pytestmark = pytest.mark.slow
+
+
+async def emails(job, *, pages=True):
+    async with job.teach() as demo:
+        await demo.pick(job.at(".name a"), "Name", every=True)
+        if pages:
+            await demo.all_pages()
+        await job.at(".name a").click()
+        await demo.pick(job.at(".email"), "Email")
+    job.site.log.clear()
+    return await job.records(timeout_s=4)
+
+
+def asked(site, path, name):
+    return [query.get(name) for asked_for, query in site.log if asked_for == path]
+
+
+def with_script(site, script):
+    listing = site.routes["/"]
+    site.routes["/"] = lambda request: Reply(f"{listing(request).body}<script>{script}</script>")
+
+
+async def test_plain_links_are_followed_without_loading_the_list_again(job, site):
+    site.people = sites.people(20)
+    sites.served_pages(site, link="")
+    referrers = {}
+    site.interfere = lambda request: referrers.update({request.query.get("id"): request.headers["Referer"]})
+
+    assert await emails(job) == only(site.people, "Name", "Email")
+    assert asked(site, "/person", "id") == [person["Id"] for person in site.people]
+    assert asked(site, "/", "page").count("4") == 1
+    assert referrers["114"] == f"{site.url}?page=4"
+
+
+@pytest.mark.parametrize(
+    "effect",
+    [
+        "document.cookie = 'chosen=' + id",
+        "const ask = new XMLHttpRequest(); ask.open('GET', '/choose?id=' + id, false); ask.send()",
+        "event.preventDefault(); location = event.target.href + '&chosen=' + id",
+    ],
+)
+async def test_a_link_whose_click_does_more_is_always_clicked(job, site, effect):
+    site.size, site.people, chosen = 5, site.people[:5], []
+    sites.served_pages(site, link="")
+    with_script(site, f"onclick = event => {{ const id = event.target.href.split('=')[1]; {effect} }}")
+    site.routes["/choose"] = lambda request: chosen.append(request.query["id"]) or Reply()
+
+    def person(request):
+        request.query["id"] = request.query.get("chosen") or request.cookie("chosen") or chosen[-1]
+        return site.person(request)
+
+    site.routes["/person"] = person
+
+    assert await emails(job, pages=False) == only(site.people, "Name", "Email")
+
+
+async def test_links_that_hold_for_one_use_are_clicked_once_one_has_failed(job, site):
+    site.size, site.people, valid = 6, site.people[:6], []
+    sites.served_pages(site, link="")
+    listing = site.routes["/"]
+
+    def with_ticket(request):
+        valid[:] = ["ticket"]
+        return listing(request)
+
+    site.routes["/"] = with_ticket
+    site.routes["/person"] = lambda request: valid.pop() and site.person(request) if valid else Reply("", 404)
+
+    assert await emails(job, pages=False) == only(site.people, "Name", "Email")
+    assert asked(site, "/person", "id") == ["100", "101", "102", "102", "103", "104", "105"]
+
+
+async def test_a_pager_that_holds_only_until_the_next_page_load_loses_no_page(job, site):
+    site.size, site.people, ticket = 2, site.people[:8], [""]
+    sites.served_pages(site, link="")
+    listing = site.routes["/"]
+
+    def with_ticket(request):
+        number = int(request.query.get("page", 1))
+        if number > furthest[0] and request.query["t"] != ticket[0]:
+            return redirect("/")
+        furthest[0], ticket[0] = max(furthest[0], number), secrets.token_hex(4)
+        return Reply(listing(request).body.replace("?page=", f"?t={ticket[0]}&page="))
+
+    furthest = [1]
+    site.routes |= {"/": with_ticket, "/person": lambda request: ticket.insert(0, "") or site.person(request)}
+
+    assert await emails(job) == only(site.people, "Name", "Email")
+
+
+async def test_a_list_that_loses_each_opened_item_gives_them_all(job, site):
+    sites.served_pages(site, link="")
+    everyone, opened = site.people, []
+
+    def person(request):
+        reply = site.person(request)
+        opened.append(request.query["id"])
+        # The first opening is the demonstration's.
+        site.people = [one for one in everyone if one["Id"] not in opened[1:]]
+        return reply
+
+    listing = site.routes["/"]
+    site.routes["/person"] = person
+    site.routes["/"] = lambda request: listing(request) if site.people else sites.html("<p>No results.</p>")
+
+    assert await emails(job) == only(everyone, "Name", "Email")
