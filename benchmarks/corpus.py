@@ -29,7 +29,7 @@ SEARCH = '<form role="search"><label for="q">Search</label><input id="q" name="q
 def page(number: int, cards: list[str]) -> str:
     fields = "".join(
         f'<div class="row"><label for="f{number}-{field}">Field {field} of form {number}</label>'
-        f'<select id="f{number}-{field}" onchange="check()">{"<option>Choice</option>" * field}</select></div>'
+        f'<select id="f{number}-{field}" onchange="go()">{"<option>Choice</option>" * field}</select></div>'
         for field in range(FIELDS)
     )
     return (

@@ -182,7 +182,7 @@ def test_each_label_gives_the_least_subtree_that_holds_its_input():
 
 def test_scripts_styles_and_secrets_are_left_out():
     html = page(
-        '<div style="color:red" onclick="go()">\n  <!-- note --><style>p{}</style><script>go("</div>")</script>'
+        '<div style="color:red" onclick="go()">\n  <!--x--><style>p{}</style><script>go("</div>")</script>'
         '<LABEL FOR="p">Password <a href=" JavaScript:go()">help</a></LABEL><svg><script>1</script></svg>'
         '<input type="Hidden" value="token"><input id="p" type="password" value="hunter2"></div>'
     )

@@ -4,7 +4,7 @@ import string
 from pathlib import Path
 
 _WORDS = """label for input id type text name div class form select option value button Task History Page
-fill click choose with in done search Search Find homes City city textbox"""
+fill click choose with in done search Search Find homes City city textbox @ e1 e2"""
 _LOST = "<{}\\^~`"
 
 

@@ -1,1 +1,1 @@
-"""Training a private planner. Only the modules that hold a model import torch, and only once they are used."""
+"""Training a private planner. Torch is imported only once the data has been checked and a model is due."""

@@ -80,7 +80,7 @@ def _course(lines: Lines[Example], held: set[str], settings: Settings, tell: Tel
         lengths.append(len(encode(base.tokenizer, [example.prompt])[0]) + 1)
     if cut := sum(length > window for length in lengths):
         tell(
-            f"{cut:,} of {len(lines):,} inputs lose the end of their page to the window of {window:,} tokens. "
+            f"{cut:,} of {len(lines):,} inputs lose the end of their page to a window of {window:,} tokens. "
             f"All would fit with --window {max(lengths)}."
         )
     longest = min(window, max(lengths))

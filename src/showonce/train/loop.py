@@ -103,8 +103,9 @@ def _hardware() -> tuple[str, bool]:
 
 def _trainer(base: models.Base, course: Course, settings: Settings, out: Path, tell: Tell) -> Trainer:
     device, bf16 = _hardware()
+    place = "the processor" if device == "cpu" else device
     tell(
-        f"Training on {'the processor' if device == 'cpu' else device} in {'bfloat16' if bf16 else 'float32'}: "
+        f"Training on {place} in {'bfloat16' if bf16 else 'float32'}: "
         f"{course.examples:,} examples, {course.steps:,} steps, a window of {course.window:,} tokens."
     )
     arguments = _Arguments(
@@ -147,10 +148,11 @@ def train(
     progress: Progress,
     tell: Tell,
 ) -> Trained:
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
+    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     transformers.set_seed(settings.seed)
-    base = models.load(settings)
+    # On a processor, torch's fused attention falls back to float32 for T5's position bias, and is slower.
+    base = models.load(settings, kernel="eager" if _hardware()[0] == "cpu" else None)
     course = course_for(base)
     base.embed_new_tokens()
     base.tokenizer.model_max_length = course.window

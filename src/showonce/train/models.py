@@ -58,10 +58,10 @@ class Base:
 
 def _lengthened(model: Any, attention: Attention) -> Any:
     """A LongT5 with the weights of `model`. The two differ only in where the encoder looks."""
-    described = model.config.to_dict()
+    described = model.config.to_dict() | {"encoder_attention_type": attention}
     for key in ("model_type", "architectures"):
         described.pop(key, None)
-    long = LongT5ForConditionalGeneration(LongT5Config(**described | {"encoder_attention_type": attention}))
+    long = LongT5ForConditionalGeneration(LongT5Config(**described))
     if model.lm_head.weight is not model.shared.weight:
         long.lm_head.weight = torch.nn.Parameter(torch.empty_like(model.lm_head.weight))
     weights = {}
@@ -88,7 +88,8 @@ def _from_pretrained(kind: Any, name: str, **options: Any) -> Any:
         ) from error
 
 
-def load(settings: Settings) -> Base:
+def load(settings: Settings, *, kernel: str | None = None) -> Base:
+    """`kernel` is transformers' `attn_implementation`."""
     name = settings.model
     config = _from_pretrained(AutoConfig, name)
     if config.model_type not in _FAMILY:
@@ -103,7 +104,9 @@ def load(settings: Settings) -> Base:
         # The same function, in one pass over the memory instead of eight.
         config.dense_act_fn = "gelu_pytorch_tanh"
     tokenizer = _from_pretrained(AutoTokenizer, name, split_special_tokens=True)
-    model = _from_pretrained(AutoModelForSeq2SeqLM, name, config=config, dtype=torch.float32)
+    model = _from_pretrained(
+        AutoModelForSeq2SeqLM, name, config=config, dtype=torch.float32, attn_implementation=kernel
+    )
     if settings.attention and settings.attention != getattr(config, "encoder_attention_type", None):
         model = _lengthened(model, settings.attention)
     if getattr(model.config, "decoder_start_token_id", None) is None:

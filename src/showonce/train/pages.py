@@ -40,7 +40,7 @@ class Unusable(Exception):
 
 
 def _check_digest(stated: str, block: bytes) -> None:
-    """Only the whole block's. Crawlers disagree on whether the payload's is taken before or after decoding."""
+    """Only the block's: crawlers disagree on whether the payload's is taken before or after decoding."""
     method, _, value = stated.partition(":")
     if method.lower() in _DIGESTS:
         digest = hashlib.new(method.lower(), block, usedforsecurity=False).digest()

@@ -52,7 +52,7 @@ def lossless(tokenizer: PreTrainedTokenizerBase) -> PreTrainedTokenizerBase:
     )
     backend.add_special_tokens([name for name, _ in pieces if name.startswith("<extra_id_")])
     # Not T5's own class, which would build the lossy tokenizer again when it is loaded.
-    return TokenizersBackend(
+    return TokenizersBackend(  # type: ignore[no-untyped-call]
         tokenizer_object=backend,
         eos_token=end,
         pad_token=str(tokenizer.pad_token),
