@@ -61,8 +61,8 @@ class Machine(Crew):
         run = self._run
         if min(self._most, len(run.queue)) > 1 and not self._scouted:
             self._scouted = True
-            if (reason := await scout(run, self._station)) and run.has_rows():
-                run.observer.told(f"One worker is used: {reason}.")
+            if (news := await scout(run, self._station)) and run.has_rows():
+                run.observer.told(news)
                 self._most = 1
             if run.settings.processes and run.has_rows():
                 await self._spread_over(min(run.settings.processes, self._most))

@@ -13,6 +13,8 @@ class Order:
     entry_id: int
     line: int
     cells: dict[str, str]
+    is_watched: bool = False
+    """To learn whether workers can share a session."""
 
 
 @dataclass
@@ -37,3 +39,5 @@ class Outcome:
     """The time for each page load or commit, without our own pauses."""
     signed_out: bool = False
     """The worker had to sign in again for this row."""
+    why_not_shared: str | None = None
+    """The verdict on the watched rows, once there is one. Empty if the session can be shared."""

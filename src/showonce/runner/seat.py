@@ -95,6 +95,8 @@ class Seat:
 
     async def lend(self) -> Login | None:
         """This session's sign-in, as the first that is shared."""
+        if not self.is_open:
+            return None
         self._job.seen = 1
         return await self.session.login()
 

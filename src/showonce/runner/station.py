@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 
 from showonce.runner.orders import Order, Outcome
 from showonce.runner.settings import MOST_WORKERS
+from showonce.runner.watching import Watching
 from showonce.runner.worker import Worker
 from showonce.runner.workshop import Workshop
 
@@ -17,6 +18,7 @@ class Station:
         self.keeps = MOST_WORKERS
         """How many workers are worth their memory."""
         self._shop = shop
+        self._watching = Watching(shop.pace)
         self._all: list[Worker] = []
         self._free: list[Worker] = []
 
@@ -34,7 +36,7 @@ class Station:
 
     async def do(self, order: Order) -> Outcome:
         async with self.worker() as worker:
-            outcome = await worker.do(order)
+            outcome = await (self._watching.do(worker, order) if order.is_watched else worker.do(order))
             if sum(one.is_open for one in self._all) > self.keeps:
                 await worker.close()
         return outcome

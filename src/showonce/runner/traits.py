@@ -50,15 +50,17 @@ def could_mix_rows(program: Program) -> bool:
     return s.any_commit(program.steps) and spans_requests(program)
 
 
-def is_straight(program: Program) -> bool:
-    """Whether every row takes the same steps, so that two rows show what all will do."""
-    return not any(step.blocks() or isinstance(step, s.RequestStep) for step in program.steps)
+def has_short_rows(program: Program) -> bool:
+    """Whether the other workers can wait while two rows are watched."""
+    return not any(isinstance(step, s.ForEach) for step in s.walk(program.steps))
 
 
 def may_share_a_session(program: Program) -> bool:
     """Whether nothing in the program itself speaks against it."""
     adds = any(isinstance(step, s.Aimed) and INTO_BASKET.search(step.words) for step in program.steps)
-    return is_straight(program) and not (adds or could_mix_rows(program) or s.any_commit(program.before))
+    # Two rows show what all will do only if each takes the same steps.
+    varies = any(step.blocks() or isinstance(step, s.RequestStep) for step in program.steps)
+    return not (varies or adds or could_mix_rows(program) or s.any_commit(program.before))
 
 
 def steps_done_by(program: Program, commits: int) -> int | None:

@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Coroutine
 from concurrent.futures import CancelledError
 from contextlib import AsyncExitStack, suppress
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from distributed import Client, KilledWorker
@@ -18,12 +19,13 @@ from distributed import Client, KilledWorker
 from showonce.errors import BadInput
 from showonce.runner.crew import Crew
 from showonce.runner.orders import Order, Outcome
+from showonce.runner.scouting import kept_sign_in_is_for_one
 from showonce.runner.spread.carrying import Depot
 from showonce.runner.spread.line import Line
 from showonce.runner.spread.mailbox import Mailbox
 from showonce.runner.spread.roster import Roster
 from showonce.runner.spread.task import do_row
-from showonce.runner.traits import could_mix_rows
+from showonce.runner.traits import could_mix_rows, has_short_rows
 
 if TYPE_CHECKING:
     from showonce.runner.run import Run
@@ -46,12 +48,14 @@ class Cluster(Crew):
         self._stack = AsyncExitStack()
         self._chores: list[asyncio.Task[None]] = []
         self._lines: dict[str, Line] = {}
-        self._outboxes: list[Mailbox] = []
+        """To each worker's outpost."""
+        self._outboxes: dict[str, Mailbox] = {}
         self._awaited: dict[asyncio.Future[tuple[str, bytes]], list[str]] = {}
         """The results of the tasks that are out, each with the workers that may give it."""
         self._losses: Counter[int] = Counter()
         # The workers may all have a copy of one kept sign-in.
         self._cap = 1 if run.program.login and could_mix_rows(run.program) else run.settings.workers
+        self._is_watching = bool(run.program.login) and has_short_rows(run.program) and self._cap != 1
         self._client: Client
         self._roster: Roster
         self._depot: Depot
@@ -62,7 +66,7 @@ class Cluster(Crew):
 
     def _capped(self, rows: int) -> int:
         # A wrong password that is tried by every worker can lock the account.
-        return min(rows, 1 if self._is_first_to_sign_in else self._cap or rows)
+        return min(rows, 1 if self._is_first_to_sign_in or self._is_watching else self._cap or rows)
 
     @property
     def most(self) -> int:
@@ -117,10 +121,11 @@ class Cluster(Crew):
         self._give_up_all_but(set())
 
     async def _listen(self, inbox: Mailbox) -> None:
-        async for worker, message in inbox.messages():
-            if worker not in self._lines:
-                self._outboxes.append(await Mailbox.open(self._client, self._client.id, worker))
-                self._lines[worker] = Line(self._outboxes[-1].post, self._depot)
+        async for worker, outpost, message in inbox.messages():
+            if outpost not in self._outboxes:
+                self._outboxes[outpost] = await Mailbox.open(self._client, outpost)
+                self._cut(worker)
+                self._lines[worker] = Line(self._outboxes[outpost].post, self._depot)
                 self._depot.connect(self._lines[worker])
             self._lines[worker].receive(message)
 
@@ -128,10 +133,11 @@ class Cluster(Crew):
         winding_down = None
         try:
             while self._client.status == "running":
-                known = set(self._lines)
+                known = dict(self._lines)
                 await self._roster.look(_LOOK_AT_THE_CLUSTER_S)
                 # A worker that has spoken since the question was asked may be too new for the answer.
-                self._give_up_all_but(self._roster.threads.keys() | (self._lines.keys() - known))
+                new = {worker for worker, line in self._lines.items() if line is not known.get(worker)}
+                self._give_up_all_but(self._roster.threads.keys() | new)
                 if not self._run.is_over():
                     self._run.halt(self._roster.review())
                 if self._run.is_over() and winding_down is None:
@@ -141,14 +147,14 @@ class Cluster(Crew):
             if winding_down:
                 winding_down.cancel()
 
+    def _cut(self, worker: str) -> None:
+        if (line := self._lines.get(worker)) and not line.is_cut:
+            line.cut()
+            self.has_lost_workers = True
+
     def _give_up_all_but(self, living: set[str]) -> None:
-        for worker, line in self._lines.items():
-            if worker not in living and not line.is_cut:
-                line.cut()
-                self.has_lost_workers = True
-                # It may have sent a row, and died before it could say that it had begun.
-                if not self._roster.is_left_out(worker):
-                    self._run.opened.set()
+        for worker in self._lines.keys() - living:
+            self._cut(worker)
         for result, workers in self._awaited.items():
             if living.isdisjoint(workers):
                 result.cancel()
@@ -166,6 +172,8 @@ class Cluster(Crew):
             # The watch will learn of it in a moment.
             await asyncio.sleep(_LOOK_AT_THE_CLUSTER_S)
             return Outcome(order.index)
+        if self._is_watching:
+            order, workers = replace(order, is_watched=True), workers[:1]
         key = f"showonce-{uuid.uuid4().hex}"
         task = self._client.submit(do_row, self._client.id, pickle.dumps(order), key=key, workers=workers)
         self._awaited[result := asyncio.ensure_future(task)] = workers
@@ -182,6 +190,11 @@ class Cluster(Crew):
             return self._lost(order, None if result.cancelled() else result.exception())
         worker, packed = result.result()
         outcome: Outcome = pickle.loads(packed)
+        if outcome.why_not_shared is not None:
+            self._is_watching = False
+        if outcome.why_not_shared:
+            self._run.observer.told(kept_sign_in_is_for_one(outcome.why_not_shared))
+            self._cap = 1
         if outcome.turned_away and self._is_first_to_sign_in and not outcome.is_unfit:
             outcome.halt = outcome.turned_away
         elif outcome.turned_away:
@@ -197,7 +210,6 @@ class Cluster(Crew):
         self._losses[order.index] += 1
         if self._losses[order.index] < _MOST_LOSSES:
             return Outcome(order.index)
-        self._run.opened.set()
         cause = "its workers keep dying" if isinstance(error, KilledWorker) else repr(error)
         return Outcome(order.index, halt=f"Dask cannot run row {order.line}: {cause}. See the workers' logs.")
 
@@ -207,7 +219,7 @@ class Cluster(Crew):
         for chore in self._chores:
             chore.cancel()
         await asyncio.wait(self._chores)
-        for outbox in self._outboxes:
+        for outbox in self._outboxes.values():
             outbox.let_go()
         await inbox.close()
 

@@ -15,8 +15,8 @@ class Mailbox:
         self._queue = queue
 
     @classmethod
-    async def open(cls, client: Client, *name: str) -> Self:
-        return cls(client, await Queue(" ".join(name), client=client))
+    async def open(cls, client: Client, name: str) -> Self:
+        return cls(client, await Queue(name, client=client))
 
     async def post(self, message: object) -> None:
         await self._queue.put(message)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -14,7 +14,7 @@ from showonce.runner.folder import Folder
 from showonce.runner.ledger import Ledger
 from showonce.runner.orders import Order, Outcome
 from showonce.runner.spread.carrying import Courier
-from showonce.runner.spread.line import Line
+from showonce.runner.spread.line import Line, LineCut
 from showonce.runner.spread.office import Brief
 from showonce.runner.spread.proxies import FarAnswers, FarObserver, FarPace, FarSessions, FarSignIn, NearFiles
 from showonce.runner.station import Station
@@ -49,10 +49,10 @@ class Outpost:
         line, scratch, observer, program = self.line, self._scratch, self._observer, brief.terms.program
         folder = Folder(scratch / "job.yaml" if scratch else brief.program_path)
         sessions = FarSessions(line, brief, observer, folder)
-        if scratch and sessions.could_mix and not brief.is_alone:
+        if scratch and sessions.has_kept_sign_in and not (program.login or brief.is_alone):
             raise ShowonceError(
-                "It has a kept sign-in for the site, with which the rows of several workers could be mixed. "
-                "Run with --workers 1."
+                "It has a kept sign-in for the site, which other workers may have too. "
+                f"Add `login: {program.start}` to the program, or run with --workers 1."
             )
         known = brief.secrets
         if known is None:
@@ -80,26 +80,27 @@ class Outpost:
             new_files=lambda: Courier(line, scratch) if scratch else NearFiles(line, folder),
             is_over=lambda: self._is_over,
             on_browser=lambda: None,
-            on_open=self._opened,
+            on_open=lambda: None,
             sign_in=FarSignIn(line) if brief.shares_sign_in else None,
         )
-
-    def _opened(self) -> None:
-        self._has_opened = True
-        self.line.tell("opened")
 
     async def ready(self) -> str:
         """Returns why no row can be done here, if that is so. One worker opens before the others try."""
         await asyncio.shield(self._setting_up)
         async with self._first_opening:
             if self._station and not (self._has_opened or self._unfit):
-                async with self._station.worker() as worker:
-                    outcome = await worker.open()
-                self._unfit, self._was_refused = (
-                    outcome.turned_away or outcome.halt,
-                    bool(outcome.turned_away),
-                )
+                await self._open_first(self._station)
         return self._unfit
+
+    async def _open_first(self, station: Station) -> None:
+        async with station.worker() as worker:
+            outcome = await worker.open()
+        self._unfit, self._was_refused = outcome.turned_away or outcome.halt, bool(outcome.turned_away)
+        if worker.is_open:
+            # Awaited, so that a run which says that nothing was sent is right even if this process dies.
+            with suppress(LineCut):
+                await self.line.call("opened")
+            self._has_opened = True
 
     async def _do(self, order: Order) -> Outcome:
         if await self.ready() or self._station is None:

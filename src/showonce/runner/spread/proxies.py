@@ -98,7 +98,7 @@ class FarSessions(Sessions):
         self._line = line
 
     async def renew_login(self, login: str, *, seen: int) -> bool:
-        self.renewals = await self._line.call("renew_login", login, seen)
+        self.renewals = int(await self._line.call("renew_login", login, seen))
         return seen != self.renewals
 
 

@@ -40,6 +40,7 @@ class Roster:
     async def look(self, patience_s: float) -> None:
         """Waits that long for new workers to answer, as one of them may have died."""
         self.threads = await self._client.nthreads()
+        self._verdicts = {worker: why for worker, why in self._verdicts.items() if worker in self.threads}
         for worker in self.threads.keys() - self._verdicts.keys() - self._vetting.keys():
             self._vetting[worker] = asyncio.create_task(self._vet(worker))
         if self._vetting:

@@ -9,6 +9,7 @@ import asyncio
 import pickle
 import tempfile
 import threading
+import uuid
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
@@ -41,10 +42,12 @@ async def _serve(client_id: str, worker: Worker, started: Future[_Running]) -> N
     address = worker.scheduler.address
     async with Client(address, asynchronous=True, set_as_default=False, security=worker.security) as client:
         office = await Mailbox.open(client, client_id)
-        inbox = await Mailbox.open(client, client_id, worker.address)
+        # A worker that is started again may have the same address.
+        name = uuid.uuid4().hex
+        inbox = await Mailbox.open(client, name)
         # Dask clears away the folder of a worker that was killed.
         with tempfile.TemporaryDirectory(prefix="showonce-", dir=worker.local_directory) as scratch:
-            outpost = Outpost(lambda message: office.post((worker.address, message)), Path(scratch))
+            outpost = Outpost(lambda message: office.post((worker.address, name, message)), Path(scratch))
 
             async def listen() -> None:
                 async for message in inbox.messages():
