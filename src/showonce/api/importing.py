@@ -38,8 +38,8 @@ def _remarks(imported: Imported, sheet: Sheet | None) -> Iterator[str]:
     if imported.idle:
         counted = (name + f" ({times} times)" * (times > 1) for name, times in Counter(imported.idle).items())
         yield f"Needs no step: {', '.join(counted)}"
-    if sheet and imported.row_index is None:
-        yield "The recorded values are in no row of the sheet, so fields and columns are paired by their names."
+    if imported.by_names:
+        yield "The recorded values are in no row of the sheet, so fields and columns are paired by name."
     if any(target.may_save for target in definition.targets.values()):
         yield "A recording does not show which clicks save, so each one that may is guarded by the ledger."
 
@@ -66,8 +66,8 @@ async def import_recording(
 
     With `rows`, the recorded values become columns. `test` names one test or suite of a project, and
     `secret_fields` the fields that hold secrets though their names do not say so. `sent` says that the site
-    has the recorded row, which then counts as done. The observer is told the constants, and what was left out.
-    An unsupported command raises `BadInput`, which names it.
+    has the recorded row, which then counts as done. The observer is told the constants, and what is left
+    out. An unsupported command raises `BadInput`, which names it.
 
     >>> program = await showonce.import_recording("add-customer.json", "customers.csv", sent=True)
     >>> program.save("customers.yaml")
@@ -97,6 +97,6 @@ async def import_recording(
             shown.record(program)
             observer.told(f"{row}, and counts as done.")
         else:
-            advice = " If the site has it already, import again with --sent." if sent is None else ""
+            advice = " If the site has it, import with --sent --replace." if sent is None else ""
             observer.told(f"{row}, and a run will enter it.{advice}")
     return program

@@ -7,6 +7,7 @@ and the others go out as a batch of their own.
 
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from showonce.api.programs import Program
@@ -17,6 +18,7 @@ from showonce.runner.binding import Binding
 from showonce.runner.ledger import Entry
 from showonce.runner.results import NOTE, STATUS, Result
 from showonce.runner.settings import Observer
+from showonce.runner.transfers.keeping import TargetBinding
 
 
 class _SomeWereSent(Unanswered):
@@ -25,8 +27,9 @@ class _SomeWereSent(Unanswered):
         self.entries = entries
 
 
-def _sent_before(program: Program, sheet: Sheet) -> dict[int, Entry]:
-    binding = Binding(program.definition, sheet)
+def _sent_before(program: Program, sheet: Sheet, into: Path | None) -> dict[int, Entry]:
+    definition = program.definition
+    binding = TargetBinding(definition, sheet, {}, target=into) if into else Binding(definition, sheet)
     binding.settle(nobody, decimal="point")
     with program.folder.ledger() as ledger:
         plan = binding.plan(ledger, mode="continue", dry_run=True)
@@ -60,13 +63,13 @@ def _with_earlier(result: Result, sheet: Sheet, entries: dict[int, Entry]) -> Re
 
 
 async def run_once(program: Program, sheet: Sheet, observer: Observer, **options: Any) -> Result:
-    """`run`, for the rows that the ledger does not know as sent. The others come first in the result."""
+    """`run`, for the rows that the ledger does not know as sent. The others lead the records."""
 
     def ask(question: Question) -> str:
         if "again" not in question.choices:
             return nobody(question)
         # Looked up now, and not before the run, since another run may have sent one in between.
-        if entries := _sent_before(program, sheet):
+        if entries := _sent_before(program, sheet, options.get("into")):
             raise _SomeWereSent(question, entries)
         return "send" if "send" in question.choices else "again"
 

@@ -91,7 +91,7 @@ def _sheet(tool: Tool, rows: object, one: Mapping[str, Any], files: Path) -> She
     if not all(any(row.get(column) for column in tool.columns.values()) for row in cells):
         raise BadInput(f"A row is empty. Give values for: {', '.join(tool.columns)}.")
     # Paths in cells count from the sheet's own folder.
-    sheet = replace(read_rows(cells, totals_row="include"), path=files / "rows")
+    sheet = replace(read_rows(cells, totals_row="include"), path=files if files.is_dir() else files / "rows")
     _check_uploads(tool, sheet, files)
     return sheet
 

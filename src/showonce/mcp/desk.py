@@ -59,15 +59,12 @@ class Desk:
 
     async def _run(self, tool: Tool, arguments: Mapping[str, Any], observer: Observer) -> replies.Data:
         call = read_call(tool, arguments, self._files)
-        options: dict[str, Any] = {"timeout_s": self._timeout_s, "dry_run": call.dry_run}
-        if call.sheet and not (call.again or call.into):
+        options: dict[str, Any] = {"timeout_s": self._timeout_s, "dry_run": call.dry_run, "into": call.into}
+        if call.sheet and not call.again:
             result = await run_once(tool.program, call.sheet, observer, **options)
         else:
-            # A job on files has its batches for each target, and holds a changed row back for review.
-            options["batch"] = "again" if call.again else "continue" if call.into else "auto"
-            result = await run(
-                tool.program, call.sheet, into=call.into, observer=observer, decimal="point", **options
-            )
+            options["batch"] = "again" if call.again else "auto"
+            result = await run(tool.program, call.sheet, observer=observer, decimal="point", **options)
         return replies.of_run(result, saves=tool.saves, dry_run=call.dry_run)
 
     async def _work(self, tool: Tool, arguments: Mapping[str, Any], observer: Observer) -> replies.Data:
@@ -89,7 +86,7 @@ class Desk:
             return replies.for_caller(data, tool.program)
 
     async def call(self, tool: Tool, arguments: Mapping[str, Any], progress: Progress) -> replies.Data:
-        """If this is cancelled, the row in flight still ends, so that the ledger knows how. No other begins."""
+        """If this is cancelled, a row that is being sent still gets to its end. No other begins."""
         observer = _Follower(progress)
         work = asyncio.create_task(self._work(tool, arguments, observer))
         self._working.add(work)

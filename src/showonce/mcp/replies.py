@@ -128,4 +128,4 @@ def for_caller(data: Data, program: Program) -> Data:
         # The job is done, and its caller must hear that even if the disk is full.
         with suppress(BadInput, OSError):
             data["truncated"] += f" All of it is in {_keep(records, program)}"
-    return data | ({"records": shown} if shown else {})
+    return {**data, "records": shown} if shown else data

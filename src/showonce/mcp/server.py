@@ -30,6 +30,7 @@ def _listed(tool: Tool) -> types.Tool:
     )
     return types.Tool(
         name=tool.name,
+        title=tool.program.path.stem if tool.program.path else None,
         description=tool.description,
         input_schema=tool.schema,
         output_schema=replies.SCHEMA,

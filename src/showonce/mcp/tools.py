@@ -1,7 +1,9 @@
 """A program as a tool: its name, its description, and the JSON Schema of its arguments."""
 
+import os
 import re
 import unicodedata
+import zlib
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -28,20 +30,22 @@ Schema = dict[str, Any]
 
 
 def _identifiers(names: Iterable[str], fallback: str, *, taken: Collection[str] = ()) -> list[str]:
+    """Names that differ get identifiers that differ, and a caller that kept one never reaches another."""
     found: list[str] = []
     for name in names:
-        letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
-        plain = re.sub(r"[^A-Za-z0-9_-]+", "_", letters).strip("_")[: _LONGEST_NAME - 4] or fallback
-        numbered = (plain if number == 1 else f"{plain}_{number}" for number in range(1, 1000))
-        found.append(next(one for one in numbered if one not in found and one not in taken))
+        letters = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+        plain = re.sub(r"[^A-Za-z0-9_-]+", "_", letters.replace("ß", "ss")).strip("_")
+        lost = len(plain) > _LONGEST_NAME or re.search(r"[^\W\x00-\x7fß]", letters)
+        if not plain or lost or plain in found or plain in taken:
+            plain = f"{plain[: _LONGEST_NAME - 9] or fallback}_{zlib.crc32(os.fsencode(name)):08x}"
+        found.append(plain)
     return found
 
 
 def _names_the_site(address: str) -> bool:
-    fixed = parse(address)[0] if address else ""
-    return not slots(address) or (
-        isinstance(fixed, str) and bool(re.match(r"(https?://[^/]+)?/[^/]|https?://[^/]+/", fixed))
-    )
+    """Whether its fixed beginning settles the host, whatever the cells are."""
+    fixed = parse(address)[0] if slots(address) else "/."
+    return isinstance(fixed, str) and bool(re.match(r"https?://[^/]+/|/[^/]", fixed))
 
 
 def _objection(definition: Definition) -> str | None:

@@ -57,7 +57,9 @@ def selected(snapshot: Snapshot, verb: str, target: Target, *, hidden: bool = Fa
         return every
     for nodes in _matches(snapshot, target.spare, verb, target, hidden=hidden):
         found = [node for node in found if node in nodes] or found
-    return found
+    # A heading or a link can have a field's name.
+    fields = [node for node in found if is_field(node)] if verb in _ON_FIELDS else []
+    return fields or found
 
 
 def stand_in(

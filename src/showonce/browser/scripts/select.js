@@ -11,7 +11,7 @@ const NAMED_FROM_OUTSIDE = "input,select,textarea,img,svg,slot,[aria-label],[ari
 const CHROME_ROLES = { image: "img", generic: "", none: "", presentation: "", LabelText: "", DisclosureTriangle: "button" };
 const ROLES_OF_FIELDS = /^(Date|DateTime|InputTime|ColorWell)$/;
 
-const comparable = (text) => tidy(text ?? "").toLowerCase();
+const comparable = (text) => squash(text ?? "").toLowerCase();
 
 function rootsIn(scope) {
   return scope.shadowRoot ? [...openRoots(scope.shadowRoot), ...openRoots(scope)] : openRoots(scope);
@@ -34,10 +34,13 @@ function byAria(scope, text, names) {
     return names.get(el);
   };
   // Working out a name is slow, and most elements have theirs from their own text.
-  const start = name.split(" ")[0];
+  const start = tidy(name).split(" ")[0];
   const mayFit = (el) => el.matches(NAMED_FROM_OUTSIDE) || el.querySelector(NAMED_FROM_OUTSIDE) || !el.textContent.trim() || el.textContent.toLowerCase().includes(start);
-  const isNamed = (el) => mayFit(el) && isOperable(el) && namesOf(el).includes(name);
-  return queryAll(name ? `${NAMEABLE},${CELLS}` : "*", rootsIn(scope)).filter((el) => (!name || isNamed(el)) && (!wanted.role || hasRole(el, wanted.role)));
+  const isNamed = (el) => mayFit(el) && isOperable(el) && namesOf(el).map(tidy).includes(tidy(name));
+  const found = queryAll(name ? `${NAMEABLE},${CELLS}` : "*", rootsIn(scope)).filter((el) => (!name || isNamed(el)) && (!wanted.role || hasRole(el, wanted.role)));
+  // A colon or a star may come from a style sheet. But the field "Email:" is not the option "Email".
+  const exact = found.filter((el) => name && namesOf(el).includes(name));
+  return exact.length ? exact : found;
 }
 
 function byText(scope, text) {

@@ -13,7 +13,8 @@ from showonce.interop.recordings.tidying import ARROWS
 from showonce.values.text import fold
 
 _LIST = re.compile(
-    r"select2|chosen-|choices_|selectize|ts-control|combo ?box|autocomplete|typeahead|[-_]select\b|\bselect[-_]",
+    r"select2|chosen-|choices_|selectize|ts-control|combo ?box|autocomplete|typeahead"
+    r"|[-_]select\b|\bselect[-_]",
     re.IGNORECASE,
 )
 _OPTION = re.compile(r"option|suggestion|active-result|ui-menu-item|select2-.*result", re.IGNORECASE)

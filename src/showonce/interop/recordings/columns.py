@@ -21,7 +21,9 @@ from showonce.values.sameness import bare
 from showonce.values.text import fold
 from showonce.values.truth import as_yes_no
 
-NAMED_ALIKE = 0.4
+KEY_VARIETY = 0.7
+"""A column in which this share of the cells differ tells its rows apart."""
+_NAMED_ALIKE = 0.4
 _NAMED_THE_SAME = 0.8
 _ONE_OF_A_GROUP = re.compile(r"[ _-](?:\d+|yes|no|true|false)$", re.IGNORECASE)
 _OPTION_VALUE = re.compile(r"[\w.:|/-]{1,40}")
@@ -29,7 +31,7 @@ _PATH = re.compile(r"(?:[A-Za-z]:\\|/).*\.\w{1,5}")
 _FILE_FIELD = re.compile(r"file|upload|attach|photo|image|picture|document", re.IGNORECASE)
 
 
-def column_for(element: Element, among: Collection[str], *, least: float = NAMED_ALIKE) -> str | None:
+def column_for(element: Element, among: Collection[str], *, least: float = _NAMED_ALIKE) -> str | None:
     """The one column that is named most like the element."""
     names = [_ONE_OF_A_GROUP.sub("", name) for name in (element.words, *element.names)]
     scores = sorted(((name_likeness(column, *names), column) for column in among), reverse=True)
@@ -58,10 +60,16 @@ def _date_template(deed: Deed, column: str) -> str | None:
     patterns = {one for moment in moments for one in date_patterns(moment, deed.value)[:2] if "d" in one}
     if len(patterns) > 1:
         raise BadInput(
-            f"The date in {deed.place} does not show whether {deed.on.words} wants the day or the month first. "
+            f"The date in {deed.place} does not show if {deed.on.words} wants the day or the month first. "
             "Add the row that was recorded to the sheet, or record a day after the 12th."
         )
     return next((str(Slot(column, (Filter("date", one),))) for one in patterns), None)
+
+
+def maybe_options(table: Table, unused: Collection[str]) -> list[str]:
+    """Those that could be for a select or for radio buttons. A number would fit some option by chance."""
+    worded = (name for name in unused if any(map(str.isalpha, "".join(table.cells.get(name, ())[:20]))))
+    return [name for name in worded if not _holds_dates(table, name)]
 
 
 def row_by_names(deeds: Sequence[Deed], table: Table) -> dict[str, str]:
@@ -131,7 +139,7 @@ class Spare:
         is_radio = element.role == "radio" or any(map(_ONE_OF_A_GROUP.search, element.names))
         is_box = is_radio or element.role == "checkbox" or element.tag in ("input", "label")
         ticks = [name for name in self._columns if self._table.is_yes_no(name)]
-        least = _NAMED_THE_SAME if not is_box and wording.SAVES.match(element.label) else NAMED_ALIKE
+        least = _NAMED_THE_SAME if not is_box and wording.SAVES.match(element.label) else _NAMED_ALIKE
         if column := column_for(element, ticks, least=least):
             return column, not is_radio and as_yes_no(element.label) is None
         others = [name for name in self._filled if name not in ticks]
@@ -142,7 +150,7 @@ class Spare:
         if listing:
             column = column_for(element, listing) or listing[0]
             return (column, False) if is_box and (len(listing) == 1 or column_for(element, listing)) else None
-        column = column_for(element, others, least=NAMED_ALIKE if is_radio else _NAMED_THE_SAME)
+        column = column_for(element, others, least=_NAMED_ALIKE if is_radio else _NAMED_THE_SAME)
         return (column, False) if column and (is_box or not label or element.role == "combobox") else None
 
     def _check_for_a_calendar(self, deed: Deed) -> None:
@@ -151,7 +159,7 @@ class Spare:
             numbers = set(re.findall(r"\d+", deed.on.label))
             if days & numbers or column_for(deed.on, [column], least=_NAMED_THE_SAME):
                 raise BadInput(
-                    f"In {deed.place}, {column} is picked in a calendar, which would give every row that day. "
+                    f"In {deed.place}, {column} is picked in a calendar, so every row would get that day. "
                     "Record the date being typed, or show the job with: showonce teach"
                 )
 

@@ -67,7 +67,7 @@ def find_commits(deeds: Sequence[Deed]) -> tuple[set[Deed], set[Deed]]:
     """Those that save, and those that may."""
     entries = [at for at, deed in enumerate(deeds) if deed.verb in ENTRIES]
     kept = [at for at in entries if not _searches(deeds[at])]
-    begun, typed = (entries[0], kept[-1] if kept else entries[-1]) if entries else (0, -1)
+    begun, typed = ((kept or entries)[0], (kept or entries)[-1]) if entries else (0, -1)
     acts = [(at, deed) for at, deed in enumerate(deeds) if deed.verb in ("click", "key")]
     senders = [
         (at, deed)

@@ -10,21 +10,24 @@ from showonce.page import wording
 from showonce.values.dates import date_readings
 
 _PASSWORD = re.compile(
-    r"pass ?(?:word|wort|wd|phrase|code)|pwd|psw|(?<![^\W\d_])(?:pass|pw|pin|secret|token|api ?key)(?![^\W\d_])"
+    r"pass ?(?:word|wort|wd|phrase|code)|pwd|psw"
+    r"|(?<![^\W\d_])(?:pass|pw|pin|api ?key)(?![^\W\d_])"
     r"|kennwort|mot de passe|contrase[ñn]a|senha|wachtwoord|hasło|lösenord|adgangskode|salasana|пароль|密码"
     r"|パスワード|비밀번호",
     re.IGNORECASE,
 )
+_UNLESS_A_CELL = re.compile(r"\b(?:secret|token)\b", re.IGNORECASE)
 _OTHER_THING = re.compile(r"pin ?code|(?:boarding|day|season|gate) pass|hint|question|expir", re.IGNORECASE)
 _USER = re.compile(r"user|login|e-?mail|account|benutzer|identifiant|usuario", re.IGNORECASE)
 _SHORTEST_MADE_UP = 6
 
 
-def _says_so(deed: Deed) -> bool:
+def _says_so(deed: Deed, in_sheet: Callable[[str], bool]) -> bool:
     element = deed.on
     if element.attribute("type") == "password":
         return True
-    return element.mentions(_PASSWORD) and not element.mentions(_OTHER_THING)
+    is_a_key = element.mentions(_UNLESS_A_CELL) and not in_sheet(deed.value)
+    return (is_a_key or element.mentions(_PASSWORD)) and not element.mentions(_OTHER_THING)
 
 
 def _looks_made_up(text: str) -> bool:
@@ -54,7 +57,7 @@ def password_deeds(
 ) -> set[Deed]:
     """`named` are further fields, as the person or the program calls them."""
     typed = [deed for deed in deeds if deed.verb == "fill" and deed.value]
-    found = set(filter(_says_so, typed)) or set(_by_its_place(deeds, in_sheet))
+    found = {deed for deed in typed if _says_so(deed, in_sheet)} or set(_by_its_place(deeds, in_sheet))
     for name in named:
         meant = {deed for deed in typed if name_likeness(name, deed.on.words, *deed.on.names) == 1}
         if not meant:

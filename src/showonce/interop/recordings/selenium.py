@@ -10,12 +10,13 @@ from showonce.interop.recordings import side
 from showonce.interop.recordings.deeds import Deed, Recording, Verb
 from showonce.interop.recordings.elements import Element
 from showonce.interop.recordings.side import VARIABLE, Command, Project
+from showonce.page.wording import SAVES
 from showonce.program.steps import Dialog
 from showonce.program.template import Slot, literal
 
 _IDLE = (
-    "setWindowSize", "pause", "setSpeed", "echo", "debugger", "mouseOut", "mouseMoveAt", "waitForElementEditable",
-    "assertEditable", "verifyEditable",
+    "setWindowSize", "pause", "setSpeed", "echo", "debugger", "mouseOut", "mouseMoveAt",
+    "waitForElementEditable", "assertEditable", "verifyEditable",
 )  # fmt: skip
 _ON_AN_ELEMENT: dict[str, Verb] = {
     **dict.fromkeys(("click", "clickAt", "mouseDown", "mouseDownAt"), "click"),
@@ -50,6 +51,12 @@ class _Refused(Exception):
     """The text is the reason."""
 
 
+def _is_a_wrapper(element: Element) -> bool:
+    return element.tag in ("body", "div", "span", "form", "fieldset", "ul", "td") and not element.mentions(
+        SAVES
+    )
+
+
 class _Reader:
     def __init__(self, project: Project, name: str) -> None:
         self.recording = Recording(name)
@@ -80,6 +87,7 @@ class _Reader:
         return Element(tuple(dict.fromkeys((first, *selectors))), outdated, self._window, self._frames > 0)
 
     def _add(self, verb: Verb, element: Element | None = None, *values: str) -> Deed:
+        self._pressed = None
         self._deeds.append(deed := Deed(verb, self._place, element, list(values)))
         if self._next_dialog and verb in ("click", "key"):
             deed.dialogs, self._next_dialog = [self._next_dialog], None
@@ -142,7 +150,7 @@ class _Reader:
         if name.startswith("mouseUp"):
             if pressed is None or (name == "mouseUpAt" and not pressed.is_on(element)):
                 raise _Refused("a drag cannot be imported")
-        elif name == "click" and pressed and pressed.is_on(element):
+        elif name == "click" and pressed and (pressed.is_on(element) or _is_a_wrapper(element)):
             self._pressed = None
         else:
             deed = self._add(_ON_AN_ELEMENT[name], element)
@@ -195,9 +203,8 @@ class _Reader:
             case "submit":
                 self._add("key", None, "Enter")
             case "assertTitle" | "verifyTitle":
-                title = (
-                    f"xpath//html[normalize-space(//title) = {side.xpath_text(self._known(command.target))}]"
-                )
+                text = side.xpath_text(self._known(command.target))
+                title = f"xpath//html[contains(normalize-space(//title), {text})]"
                 self._add("shows", Element((title,), (), self._window))
             case "assertAlert":
                 self._add("says", None, self._text(command.target))

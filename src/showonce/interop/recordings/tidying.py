@@ -31,16 +31,23 @@ class _Tidier:
     def _last(self) -> Deed | None:
         return self.kept[-1] if self.kept else None
 
+    def _follows_its_label(self, field: Element) -> bool:
+        """A click on a label is passed on to its field, and may be recorded for both."""
+        last = self._last
+        if last is None or last.verb != "click" or last.on.tag != "label" or field.tag == "label":
+            return False
+        return last.on.label == field.label != "" or last.on.attribute("for") == field.attribute("id") != ""
+
     def _enter(self, deed: Deed) -> None:
         last = self._last
-        if last and last.verb == "click" and last.on.tag == "label" and last.on.label == deed.on.label != "":
-            self.kept.pop()
-        elif last and last.is_key("Enter") and last.is_on(deed.on) and "\n" in deed.value:
+        breaks_a_line = last and last.is_key("Enter") and last.is_on(deed.on) and "\n" in deed.value
+        if breaks_a_line or self._follows_its_label(deed.on):
             self.kept.pop()
         for at in reversed(range(len(self.kept))):
-            if self.kept[at].verb not in ENTRIES and not self.kept[at].is_key(*ARROWS):
+            earlier = self.kept[at]
+            if not (earlier.verb in ENTRIES or earlier.is_key(*ARROWS)) or earlier.arrives_at is not None:
                 break
-            if self.kept[at].is_on(deed.on):
+            if earlier.is_on(deed.on):
                 del self.kept[at]
         self.kept.append(deed)
 
@@ -48,16 +55,13 @@ class _Tidier:
         element, last = deed.on, self._last
         in_select = element.tag == "option" and last is not None and last.verb in ENTRIES
         if in_select or any(map(element.is_same, self._fields)):
-            return
+            return None
         if element.tag in ("body", "html"):
             return self._recording.idle.append("click on the background")
         if deed.verb == "double click":
             return self._recording.refuse(deed.place, "a program cannot double-click")
-        # A click on a label is passed on to its box, and may be recorded for both.
-        if last and last.verb == "click" and last.on.tag == "label" and element.tag != "label":
-            named = last.on.attribute("for") or None
-            if last.on.label == element.label != "" or named == element.attribute("id"):
-                self.kept.pop()
+        if self._follows_its_label(element):
+            self.kept.pop()
         hover, self._hover = self._hover, None
         self.kept.append(replace(deed, hover=hover.element if hover and not hover.is_on(element) else None))
         return None
@@ -65,7 +69,7 @@ class _Tidier:
     def _type(self, deed: Deed, key: str, following: Deed | None) -> None:
         """A player types such a key into the field that has the focus."""
         if following and following.verb in ENTRIES and (self._tabs or following.is_on(self._focus)):
-            return
+            return None
         if self._focus is None or self._tabs:
             return self._recording.refuse(
                 deed.place, "it types into a field that the recording does not name"

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from showonce.errors import BadInput
+from showonce.interop.recordings.columns import KEY_VARIETY
 from showonce.interop.recordings.commits import find_commits
 from showonce.interop.recordings.deeds import CHECKS, Deed
 from showonce.interop.recordings.elements import Element
@@ -25,9 +26,6 @@ from showonce.program.template import Slot, literal
 from showonce.trace.secrecy import redact
 from showonce.values.text import squash
 from showonce.values.truth import as_yes_no
-
-KEY_VARIETY = 0.7
-"""A column in which this share of the cells differ tells its rows apart."""
 
 
 @dataclass
