@@ -34,7 +34,7 @@ async def ask(model, role="planner"):
             role, rules="", question="?", schema=answers.PLAN, read=answers.read_plan, clean=str
         )
     finally:
-        await models.close()
+        await models.aclose()
 
 
 @pytest.mark.parametrize(

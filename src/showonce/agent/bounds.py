@@ -59,6 +59,10 @@ def _sites(addresses: Iterable[str]) -> list[Site]:
     return list(filter(None, (site_of(one if "://" in one else f"https://{one}") for one in addresses)))
 
 
+def secrets_in_environment() -> set[str]:
+    return {value for name, value in os.environ.items() if name.startswith(secrets.variable(""))}
+
+
 class Bounds:
     def __init__(
         self, instruction: str, *, start: str, allow: Iterable[str], ask_secret: secrets.AskSecret | None
@@ -71,8 +75,7 @@ class Bounds:
         self.sites = list(dict.fromkeys([*self._trusted, *_sites(addresses_in(instruction))]))
         self._instruction = instruction
         self._ask_secret = ask_secret
-        prefix = secrets.variable("")
-        self._hidden = {value for name, value in os.environ.items() if name.startswith(prefix)}
+        self._hidden = secrets_in_environment()
         self._known: dict[tuple[str, str], str] = {}
         # A page may show a secret that has not been typed yet.
         with suppress(BadInput):

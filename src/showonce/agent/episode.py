@@ -6,51 +6,54 @@
 4. Add to the history what came of each, a failure too, and plan again.
 """
 
-import asyncio
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Protocol
 
 from showonce.agent import answers, prompts
-from showonce.agent.aiming import text_of
+from showonce.agent.aiming import References, text_of
 from showonce.agent.hands import Hands, Missed
-from showonce.agent.models import Models, Role
-from showonce.agent.ranking import Similarities
-from showonce.agent.summary import Summary, listing, overview, summarise
+from showonce.agent.hosted import Written
+from showonce.agent.summary import Clean
 from showonce.engine.stops import Failed, Parked, Rejected
-from showonce.errors import BadInput
-from showonce.page.snapshot import Snapshot
+from showonce.page.snapshot import Node, Snapshot
 from showonce.program import steps as s
 from showonce.values.text import fold
 
-_Answer = TypeVar("_Answer")
-# A model that summarises reads this many times as much of the page as it passes on.
-_WIDER = 4
-# A model that fails at the same thing this often will go on doing so.
-_MOST_REPEATS = 3
+Witness = Callable[[Snapshot, s.Step | None, Node | None, Clean], None]
+"""Hears of each step that did its work, with the page before it and its element. None is the end."""
 
 
-def _similarities() -> Similarities | None:
-    """Without the embedding model, words alone rank nearly as well."""
-    from showonce.meaning import model
+class Mind(Protocol):
+    """The models of one episode."""
 
-    try:
-        model.load()
-    except BadInput:
-        return None
-    return model.similarities
+    tries: int
+    """How often it may fail at the same step."""
+
+    async def plan(self, snapshot: Snapshot, history: Sequence[str]) -> answers.Plan: ...
+
+    async def write(self, snapshot: Snapshot, sentence: str) -> Written:
+        """Summarise the page for the sub-instruction that was just planned, and write its steps."""
 
 
 class Episode:
     def __init__(
-        self, instruction: str, models: Models, hands: Hands, *, tell: Callable[[str], None]
+        self,
+        instruction: str,
+        mind: Mind,
+        hands: Hands,
+        max_steps: int,
+        *,
+        tell: Callable[[str], None],
+        witness: Witness | None = None,
     ) -> None:
         self.history: list[str] = []
         self._instruction = instruction
-        self._models = models
+        self._mind = mind
         self._hands = hands
+        self._max_steps = max_steps
         self._tell = tell
+        self._witness = witness
         self._clean = hands.bounds.clean
-        self._tokens = models.settings.page_tokens
         self._missed: Missed | None = None
         """How the last sub-instruction failed."""
         self._rejected: Missed | None = None
@@ -60,29 +63,26 @@ class Episode:
 
     async def run(self) -> str:
         """Return the planner's last words. Raises a `Stop` or a `ModelError` unless it is done."""
-        similarities = await asyncio.to_thread(_similarities)
-        limit = self._models.settings.max_steps
         while True:
             snapshot = await self._hands.look()
-            plan = await self._plan(snapshot)
+            plan = await self._mind.plan(snapshot, self.history)
             if plan.status != "continue":
-                return await self._end(plan)
-            if len(self.history) == limit:
+                return await self._end(plan, snapshot)
+            if len(self.history) == self._max_steps:
                 raise Failed(
-                    f"It was not finished at the step limit of {limit}.{self._last_failure()} "
+                    f"It was not finished at the step limit of {self._max_steps}.{self._last_failure()} "
                     "Raise --max-steps, or divide the instruction."
                 )
-            await self._carry_out(plan.text, await self._summary(snapshot, plan.text, similarities), snapshot)
-            if self._missed and self.history.count(self.history[-1]) == _MOST_REPEATS:
-                raise Failed(
-                    f"The model failed {_MOST_REPEATS} times at the same step.{self._last_failure()}"
-                )
+            await self._carry_out(plan.text, snapshot)
+            if self._missed and self.history.count(self.history[-1]) == self._mind.tries:
+                often = f" {self._mind.tries} times at the same step" if self._mind.tries > 1 else ""
+                raise Failed(f"The model failed{often}.{self._last_failure()}")
 
     def _last_failure(self) -> str:
         failure = self._missed or self._rejected
         return f" The last step that failed: {failure}" if failure else ""
 
-    async def _end(self, plan: answers.Plan) -> str:
+    async def _end(self, plan: answers.Plan, snapshot: Snapshot) -> str:
         if plan.status == "impossible":
             raise Parked(f"The model gave up: {prompts.quoted(plan.text)}.{self._last_failure()}")
         if self._missed or self._rejected or self._owed or not self._hands.done:
@@ -92,57 +92,26 @@ class Episode:
                 f"The model says that it is done, but that is in doubt.{nothing}{self._last_failure()}"
             )
         await self._hands.finish()
+        if self._witness:
+            self._witness(snapshot, None, None, self._clean)
         return plan.text
 
-    async def _ask(
-        self, role: Role, rules: str, question: str, schema: dict[str, Any], read: Callable[[Any], _Answer]
-    ) -> _Answer:
-        return await self._models.ask(
-            role, rules=rules, question=question, schema=schema, read=read, clean=self._clean
-        )
+    async def _do(self, step: s.Step, references: References) -> str:
+        if self._witness is None:
+            return await self._hands.do(step, references)
+        before = await self._hands.aim_of(step, references)
+        told = await self._hands.do(step, references)
+        self._witness(*before, self._clean)
+        return told
 
-    async def _plan(self, snapshot: Snapshot) -> answers.Plan:
-        lines = overview(snapshot, self._instruction, tokens=self._tokens, clean=self._clean).text
-        question = prompts.for_planner(
-            self._instruction, self.history, prompts.page(snapshot, lines, self._clean)
-        )
-        return await self._ask("planner", prompts.PLANNER, question, answers.PLAN, answers.read_plan)
-
-    def _question(self, snapshot: Snapshot, sentence: str, summary: Summary) -> str:
-        return prompts.for_step(
-            self._instruction, sentence, prompts.page(snapshot, summary.text, self._clean)
-        )
-
-    async def _summary(self, snapshot: Snapshot, sentence: str, similarities: Similarities | None) -> Summary:
-        by_model = self._models.settings.summariser is not None
-        tokens = self._tokens * (_WIDER if by_model else 1)
-        summary = summarise(snapshot, sentence, tokens=tokens, similarities=similarities, clean=self._clean)
-        if not (by_model and summary.shown):
-            return summary
-        chosen = await self._ask(
-            "summariser",
-            prompts.SUMMARISER,
-            self._question(snapshot, sentence, summary),
-            answers.REFERENCES,
-            lambda answer: answers.read_references(answer, summary.shown),
-        )
-        wanted = dict.fromkeys(summary.shown[reference] for reference in chosen)
-        return listing(snapshot, sentence, wanted, tokens=self._tokens, clean=self._clean)
-
-    async def _carry_out(self, sentence: str, summary: Summary, snapshot: Snapshot) -> None:
-        steps = await self._ask(
-            "writer",
-            prompts.WRITER,
-            self._question(snapshot, sentence, summary),
-            answers.steps_schema(summary.shown),
-            lambda answer: answers.read_steps(answer, summary.shown),
-        )
-        references = {reference: element.node.id for reference, element in summary.shown.items()}
+    async def _carry_out(self, sentence: str, snapshot: Snapshot) -> None:
+        steps, shown = await self._mind.write(snapshot, sentence)
+        references = {reference: element.node.id for reference, element in shown.items()}
         told: list[str] = []
         self._missed, sent = None, len(self._hands.gate.sent)
         try:
             for step in steps:
-                told.append(" ".join((await self._hands.do(step, references)).split()))
+                told.append(" ".join((await self._do(step, references)).split()))
                 self._tell(self._clean(told[-1]))
                 self._owed -= {
                     value for value in self._owed if fold(value) in fold(self._hands.gate.cause.sentence)

@@ -18,7 +18,7 @@ from showonce.engine.turn import Turn
 from showonce.page.glance import Glance, complaints, new_lines, quoted
 from showonce.page.records import read
 from showonce.page.request import Request
-from showonce.page.snapshot import Snapshot
+from showonce.page.snapshot import Node, Snapshot
 from showonce.page.states import is_busy
 from showonce.program import english
 from showonce.program import steps as s
@@ -38,6 +38,19 @@ _NO_JOURNAL = cast(Journal, None)
 
 class Missed(Stop):
     """The step did not do its work, and another way may be tried."""
+
+
+async def come_to_rest(surface: Surface, calm_s: float, timeout_s: float) -> None:
+    patience = Patience(surface, min(timeout_s, 2 * STILL_S))
+    while not patience.quiet_for(calm_s):
+        # A page counts as changed until it is looked at.
+        await surface.glance()
+        await patience.wait()
+
+
+async def newest_tab(surface: Surface) -> Snapshot:
+    next(depth for depth in range(_DEEPEST_TAB, -1, -1) if surface.use_window(depth))
+    return await surface.snapshot()
 
 
 class Hands:
@@ -69,22 +82,30 @@ class Hands:
         self._calm_s = CALM_S
 
     async def _snapshot(self) -> Snapshot:
-        next(depth for depth in range(_DEEPEST_TAB, -1, -1) if self._surface.use_window(depth))
-        snapshot = await self._surface.snapshot()
+        snapshot = await newest_tab(self._surface)
         if not (self.bounds.within(snapshot.url) or snapshot.url.startswith(("about:", "chrome-error:"))):
             raise Parked(f"The browser has come to {site_of(snapshot.url) or 'a page'}, which was not named.")
         return snapshot
 
     async def look(self) -> Snapshot:
         """The newest tab, once it has come to rest."""
-        patience = Patience(self._surface, min(self._timeout_s, 2 * STILL_S))
-        while not patience.quiet_for(self._calm_s):
-            await patience.wait()
+        await come_to_rest(self._surface, self._calm_s, self._timeout_s)
         patience = Patience(self._surface, self._timeout_s)
         while is_busy(snapshot := await self._snapshot()) and await patience.wait():
             pass
         self.gate.check()
         return self.bounds.visible(snapshot)
+
+    async def aim_of(self, step: s.Step, references: References) -> tuple[Snapshot, s.Step, Node | None]:
+        """The page at rest, the step as it would be done, and its element. Raises `Missed`."""
+        snapshot = await self.look()
+        if not isinstance(step, s.AimedStep):
+            return snapshot, step, None
+        try:
+            step, _, node = aimed(step, snapshot, references, self.bounds, window=self._surface.window)
+        except Failed as error:
+            raise Missed(str(error)) from error
+        return snapshot, step, node
 
     async def do(self, step: s.Step, references: References) -> str:
         """Say what was done and what came of it. Raises `Missed`, or another `Stop` that ends the episode."""

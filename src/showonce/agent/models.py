@@ -5,10 +5,14 @@ import json
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 from urllib.parse import urlsplit
 
+from showonce import network
+from showonce.agent import habits
 from showonce.agent.bounds import site_of
 from showonce.agent.summary import DEFAULT_TOKENS, Clean
 from showonce.errors import BadInput, ShowonceError
@@ -27,6 +31,7 @@ TRIES = 3
 _FIRST_ANSWER_TOKENS, _MOST_ANSWER_TOKENS = 1024, 8192
 _LEAST_PAGE_TOKENS, _MOST_PAGE_TOKENS = 200, 200_000
 _LONGEST_ECHO = 600
+_THIS_MACHINE = ("all://localhost", "all://127.0.0.1", "all://[::1]")
 # What some servers and models refuse, with the words by which they say so.
 _OPTIONAL = {
     "temperature": "temperature",
@@ -39,6 +44,11 @@ class ModelError(ShowonceError):
     """No usable answer came."""
 
 
+def check_page_tokens(tokens: int) -> None:
+    if not _LEAST_PAGE_TOKENS <= tokens <= _MOST_PAGE_TOKENS:
+        raise BadInput(f"A page gets {_LEAST_PAGE_TOKENS} to {_MOST_PAGE_TOKENS:,} tokens, not {tokens}.")
+
+
 @dataclass(frozen=True)
 class Model:
     """Which language models carry an instruction out, and how far they may go.
@@ -49,6 +59,7 @@ class Model:
     """
 
     name: str
+    """As its server lists it, or the folder of a trained planner."""
     url: str | None = None
     """Otherwise `OPENAI_BASE_URL`, and then OpenAI's own."""
     planner: str | None = None
@@ -66,10 +77,28 @@ class Model:
             raise BadInput("The model needs a name, as its server lists it.")
         if self.max_steps < 1:
             raise BadInput(f"The step limit must be 1 or more, not {self.max_steps}.")
-        if not _LEAST_PAGE_TOKENS <= self.page_tokens <= _MOST_PAGE_TOKENS:
+        check_page_tokens(self.page_tokens)
+        if self.folder and (self.planner or self.summariser or self.page_tokens != DEFAULT_TOKENS):
             raise BadInput(
-                f"A page gets {_LEAST_PAGE_TOKENS} to {_MOST_PAGE_TOKENS:,} tokens, not {self.page_tokens}."
+                f"{self.name} plans and summarises, on as much of a page as it was trained on. "
+                "Leave out --planner, --summariser and --page-tokens."
             )
+
+    @property
+    def folder(self) -> Path | None:
+        """A folder that is mistyped or half trained must not pass for a name, and send pages to a server."""
+        path = Path(os.path.expanduser(self.name))  # noqa: PTH111 - `Path`'s raises for an unknown user
+        with suppress(OSError):
+            is_path = path.is_absolute() or re.search(r"^[.~]|[/\\]$", self.name) or path.is_dir()
+            if (is_path and self.url is None) or (path / habits.FILE).exists():
+                return path
+        return None
+
+
+def as_model(model: str | Path | Model) -> Model:
+    if isinstance(model, Model):
+        return model
+    return Model(model if isinstance(model, str) else str(model.expanduser().absolute()))
 
 
 @dataclass
@@ -87,7 +116,7 @@ class Usage:
 
 def _client(url: str | None, key: str | None, timeout_s: float) -> "AsyncOpenAI":
     require("openai", "openai", purpose="A model")
-    from openai import AsyncOpenAI
+    from openai import AsyncOpenAI, DefaultAsyncHttpxClient
 
     if url is None and not key:
         raise BadInput(
@@ -98,8 +127,15 @@ def _client(url: str | None, key: str | None, timeout_s: float) -> "AsyncOpenAI"
         raise BadInput(
             f'"{url}" is not the address of a model server. Give one like http://localhost:8080/v1.'
         )
-    # The client insists on a key, and local servers take any.
-    return AsyncOpenAI(base_url=url, api_key=key or "none", max_retries=TRIES - 1, timeout=timeout_s)
+    return AsyncOpenAI(
+        base_url=url,
+        # The client insists on a key, and local servers take any.
+        api_key=key or "none",
+        max_retries=TRIES - 1,
+        timeout=timeout_s,
+        # A proxy cannot reach a server on this machine, and is not to see the pages' text.
+        http_client=DefaultAsyncHttpxClient(mounts=dict.fromkeys(_THIS_MACHINE)),
+    )
 
 
 def _json_in(text: str) -> Any:
@@ -154,9 +190,10 @@ class _Seat:
             raise self._error(
                 f"gave no answer within {self._timeout_s:g} s", "Try a smaller model."
             ) from None
-        except openai.APIConnectionError:
+        except openai.APIConnectionError as error:
             what = f"could not be reached or broke off its reply, in each of {TRIES} tries"
-            raise self._error(what, "Check that it is running at that address.") from None
+            advice = network.advice(error) or "Check that it is running at that address."
+            raise self._error(what, advice) from None
         except openai.APIStatusError as error:
             named = {name for name in wanted if re.search(_OPTIONAL[name], error.message)}
             if error.status_code not in (400, 422) or not named:
@@ -187,6 +224,8 @@ class Models:
             "summariser": model.summariser,
             "writer": model.writer or model.name,
         }
+        if model.folder:
+            roles = {"writer": model.writer}
         seats: dict[str, _Seat] = {}
         for given in set(filter(None, roles.values())):
             name, *own = re.split(r"@(?=https?://)", given, maxsplit=1)
@@ -200,7 +239,7 @@ class Models:
         places = dict.fromkeys(f"{seat.name} at {seat.server}" for seat in self._seats.values())
         return f"The instruction and text from the pages are sent to {' and '.join(places)}."
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         for seat in set(self._seats.values()):
             await seat.client.close()
 

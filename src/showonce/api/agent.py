@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from showonce.agent.bounds import Bounds, addresses_in, site_of
-from showonce.agent.episode import Episode
+from showonce.agent.episode import Episode, Witness
 from showonce.agent.gate import Gate
 from showonce.agent.hands import Hands
-from showonce.agent.models import Model, ModelError, Models, Usage
+from showonce.agent.minds import thinking
+from showonce.agent.models import Model, ModelError, Usage, as_model
 from showonce.agent.plain import REFERENCE, is_plain, plain_step
 from showonce.api.demonstration import Demonstration
 from showonce.api.programs import Program, check_program_path
@@ -96,7 +97,7 @@ async def _learn(demo: Demonstration, result: AgentResult, path: Path | None) ->
 async def improvise(
     instruction: str,
     *,
-    model: str | Model | None = None,
+    model: str | Path | Model | None = None,
     url: str | None = None,
     page: "Page | None" = None,
     save: str | Path | None = None,
@@ -105,10 +106,12 @@ async def improvise(
     timeout_s: float = DEFAULT_TIMEOUT_S,
     watch: bool = False,
     observer: Observer | None = None,
+    witness: Witness | None = None,
 ) -> AgentResult | None:
     """The part of `do` for an instruction that no program fits. None if nothing can be tried.
 
-    A failure shows in the result. `BadInput` is raised before anything is done.
+    A failure shows in the result. `BadInput` is raised before anything is done. With a `witness`, the
+    steps go to that and no program is learned.
     """
     observer = observer or Observer()
     url = url or (next(iter(addresses_in(instruction)), None) if page is None and model is not None else None)
@@ -118,6 +121,7 @@ async def improvise(
         raise BadInput("The model needs a site to work on. Give its address with --url.")
     url = url and web_address(url)
     path = _check_new(save, has_model=model is not None) if save else None
+    settings = None if model is None else as_model(model)
     start = url or (page.url if page else "")
     sites = [allow] if isinstance(allow, str) else allow
     bounds = Bounds(instruction, start=start, allow=sites, ask_secret=observer.ask_secret)
@@ -128,9 +132,9 @@ async def improvise(
         observer.told(line)
 
     async with AsyncExitStack() as stack:
-        models = None if model is None else Models(Model(model) if isinstance(model, str) else model)
-        if models:
-            stack.push_async_callback(models.close)
+        models = None
+        if settings:
+            models = await stack.enter_async_context(thinking(settings, instruction, bounds.clean))
             result.usage, result.notice = models.usage, models.notice
             observer.told(models.notice)
         by_hand = page is None and login_path(start).exists()
@@ -142,8 +146,12 @@ async def improvise(
         )
         demo.trace.signed_in_by_hand = by_hand
         try:
-            work = Episode(instruction, models, hands, tell=tell).run() if models else None
-            state, note = "done", bounds.clean(await (work or _one_step(instruction, hands, tell)))
+            if settings and models:
+                limit = settings.max_steps
+                work = Episode(instruction, models.mind, hands, limit, tell=tell, witness=witness).run()
+            else:
+                work = _one_step(instruction, hands, tell)
+            state, note = "done", bounds.clean(await work)
         except (Stop, ModelError, SurfaceError, BadInput) as error:
             state, note = _ending(error, gate, bounds)
         if gate.withheld:
@@ -153,7 +161,7 @@ async def improvise(
         result.ok, result.counts, result.picked = state == "done", Counter([state]), int(bool(hands.picked))
         result.records = [{**hands.picked, STATUS: state, NOTE: note}]
         result.stopped = "" if result.ok else note
-        if result.ok and models:
+        if result.ok and models and not witness:
             await _learn(demo, result, path)
     return result
 

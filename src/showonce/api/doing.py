@@ -91,7 +91,7 @@ async def do(
     dry_run: bool = False,
     watch: bool = False,
     observer: Observer | None = None,
-    model: str | Model | None = None,
+    model: str | Path | Model | None = None,
     save: str | Path | None = None,
     yes: bool = False,
     allow: Sequence[str] = (),
@@ -99,7 +99,8 @@ async def do(
     """Choose the program that fits the instruction, fill in its parameters, and run it.
 
     If none fits, nothing is done: the result is not `ok`, and `stopped` says why. With `model`, that language
-    model then works it out instead. `url` is where to begin, in place of a program's own start.
+    model, or the planner that was trained into that folder, then works it out instead. `url` is where to
+    begin, in place of a program's own start.
 
     >>> result = await showonce.do("programs/", "Forward the mail from Ada to Grace")
     >>> result.ok

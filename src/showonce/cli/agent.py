@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from functools import wraps
-from shlex import quote
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from showonce.cli.options import FILE
-from showonce.cli.terminal import say
+from showonce.cli.terminal import quoted, say
 
 if TYPE_CHECKING:
     from showonce.runner.results import Result
@@ -22,7 +21,11 @@ _OF_THE_MODEL = {
     "page_tokens": "page_tokens",
 }
 _OPTIONS = (
-    click.option("--model", metavar="NAME", help="The language model to use when no program fits."),
+    click.option(
+        "--model",
+        metavar="NAME|FOLDER",
+        help="The language model or trained planner to use when no program fits.",
+    ),
     click.option(
         "--model-url", metavar="URL", help="Its OpenAI-compatible server.  [default: $OPENAI_BASE_URL]"
     ),
@@ -71,7 +74,7 @@ def report_agent(result: "Result") -> None:
     if result.usage.calls:
         say(str(result.usage))
     if result.program and result.program.path:
-        name = quote(str(result.program.path))
+        name = quoted(str(result.program.path))
         say(f'Saved. The next one needs no model: showonce do "INSTRUCTION" {name}')
     elif result.program:
         say("To do the next one without a model, add -o P.yaml.")

@@ -120,6 +120,9 @@ class PracticeSite:
 
 
 class _Server(ThreadingHTTPServer):
+    # On Windows it would let a second server take a port that is in use.
+    allow_reuse_address = sys.platform != "win32"
+
     def __init__(self, site: PracticeSite, port: int) -> None:
         super().__init__(("127.0.0.1", port), _Handler)
         self.site = site
