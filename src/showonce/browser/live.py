@@ -30,6 +30,9 @@ def _wire(op: Op) -> dict[str, Any]:
 class LiveSurface(Tabs):
     """Implements `engine.surface.Surface`."""
 
+    unobserved = False
+    """Only the page's own scripts can be listening to it: no recorder, and none of a caller's."""
+
     async def snapshot(self) -> Snapshot:
         replies = await self._call_all("look", self.selectors)
         for world, document in replies:
@@ -64,6 +67,7 @@ class LiveSurface(Tabs):
         ]
         for world, group in groups or [(None, [])]:
             request = {"ops": [_wire(op) for op in group], "leave": leave, "mark": mark and not framed}
+            request["unobserved"] = self.unobserved
             try:
                 reply = await self._call(world, "operate", request) if world else None
             except Navigated:

@@ -111,9 +111,10 @@ addEventListener("keydown", () => (astray = false), true);
 // Where no script can be listening, nothing tells the focus, keys and pointer from setting a value and `click()`,
 // which cost far less. Such a page cannot come to have a script either.
 let scriptless;
+let isUnobserved = false;
 function isScriptless() {
   const hasHandlers = () => document.evaluate('//@*[starts-with(name(),"on")]', document, null, XPathResult.BOOLEAN_TYPE).booleanValue;
-  const isAlone = window === top && !window.length && !opener;
+  const isAlone = isUnobserved && window === top && !window.length && !opener;
   return (scriptless ??= isAlone && document.readyState === "complete" && !document.scripts.length && !hasHandlers());
 }
 
@@ -226,8 +227,9 @@ async function perform(op) {
   return report;
 }
 
-showonce.operate = async ({ ops, leave, mark }) => {
+showonce.operate = async ({ ops, leave, mark, unobserved }) => {
   await loaded();
+  isUnobserved = unobserved;
   aims = [];
   missed = 0;
   // Many fields clamp, reformat or drop their value only when they lose the focus.
