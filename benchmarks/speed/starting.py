@@ -1,10 +1,13 @@
 """From the command to the moment at which the site has the first row. Each side is a process of its own."""
 
+import compileall
 import subprocess
 import sys
 import time
 from functools import partial
+from pathlib import Path
 
+import showonce
 from benchmarks.speed import with_playwright, with_selenium
 from benchmarks.speed.launching import script_arguments
 from benchmarks.speed.sites import Form
@@ -22,6 +25,8 @@ async def first_row(site, rows, *arguments):
 
 
 async def measure(options, folder):
+    # pip does this for every package but one that is installed as editable.
+    compileall.compile_dir(Path(showonce.__file__).parent, quiet=1)
     with Form.running() as site:
         rows, program = site.rows(options.rows or USUAL_ROWS), folder / "program.yaml"
         await site.taught(rows, program)

@@ -39,7 +39,7 @@ async def test_plain_links_are_followed_without_loading_the_list_again(job, site
 
     assert await emails(job) == only(site.people, "Name", "Email")
     assert asked(site, "/person", "id") == [person["Id"] for person in site.people]
-    assert asked(site, "/", "page").count("4") == 1
+    assert asked(site, "/", "page")[-3:] == ["3", "4", "5"]
     assert referrers["114"] == f"{site.url}?page=4"
 
 

@@ -1,8 +1,8 @@
 """Loading a link's address in place of a click, so that its page need not be loaded again first.
 
-A script can make a click do anything, and a snapshot does not show that. So links are clicked until two of a
-kind, to different addresses, have proved plain: the page left the click to the browser, stored nothing for
-the next page, and asked its site for that address before anything else.
+A script can make a click do anything, and a snapshot does not show that. So links are clicked until their
+kind has proved plain: the page left the click to the browser, stored nothing for the next page, and asked its
+site for that address before anything else.
 """
 
 import asyncio
@@ -18,8 +18,6 @@ from showonce.engine.surface import Surface
 from showonce.page.request import Request, same_site
 from showonce.page.snapshot import Node
 
-# One would not do: it may store just what the click in the demonstration has stored already.
-_PROOFS = 2
 # What Python and a browser resolve alike, whatever the page's encoding: ASCII, and no \ or // in the path.
 _ORDINARY = re.compile(r"(https?://)?(?!.*//)[!-\[\]-~]+")
 _TABS = {"": 0, "_self": 0, "_blank": 1}
@@ -56,7 +54,9 @@ def _kind(link: Node) -> _Kind:
 class Links:
     """What one run has found out about the links in one place: the items of a list, or its pager."""
 
-    def __init__(self, surface: Surface, actions: Actions, *, window: int) -> None:
+    def __init__(self, surface: Surface, actions: Actions, *, window: int, proofs: int) -> None:
+        """`proofs` is how many clicks, to different addresses, it takes."""
+        self._needed = proofs
         self._surface = surface
         self._actions = actions
         self._window = window
@@ -65,7 +65,7 @@ class Links:
 
     def _is_plain(self, link: Node) -> bool:
         kind = _kind(link)
-        return kind not in self._scripted and len(self._proofs[kind]) >= _PROOFS
+        return kind not in self._scripted and len(self._proofs[kind]) >= self._needed
 
     def can_follow(self, link: Node) -> bool:
         """If so, this turns to the tab in which it opens. Only a click opens a new tab."""

@@ -55,7 +55,7 @@ class Loops:
             await walk.resume(turn.journal.bookmark)
         emit = emitter(turn, held_back=picks_follow)
         failures, visits = 0, self._visits_of(step)
-        async for item in walk.items(can_reach=visits.can_reach if visits else None):
+        async for item in walk.items(visits.can_reach if visits else None, may_end_away=self._is_end(step)):
             journal = self._books_of(step, item, turn) if item and self._keeps(step, item, turn) else None
             if item and journal:
                 inner = Turn(turn.inputs.plus({}) if acts else turn.inputs, journal, emit, item)
@@ -156,6 +156,11 @@ class Loops:
     def _only_reads(self, step: s.Step) -> bool:
         nested = isinstance(step, s.ForEach) and self._run.program.lists[step.for_each].nested
         return nested or isinstance(step, s.Pick)
+
+    def _is_end(self, step: s.ForEach) -> bool:
+        """Whether nothing, not even the next run on the caller's page, begins where this loop ends."""
+        program = self._run.program
+        return step is program.steps[-1] and program.start is not None and not program.after
 
     def _is_only_loop(self, step: s.ForEach) -> bool:
         loops = [one for one in self._run.top if isinstance(one, s.ForEach)]

@@ -91,7 +91,9 @@ class Walk:
         self._done, self.count = set(place["done"]), place["count"]
         self._passed.add(place["first"])
 
-    async def items(self, can_reach: Callable[[Record], bool] | None = None) -> AsyncIterator[Item | None]:
+    async def items(
+        self, can_reach: Callable[[Record], bool] | None = None, *, may_end_away: bool = False
+    ) -> AsyncIterator[Item | None]:
         """Each item once, and None after each page. The tab shows the list unless `can_reach` the item."""
         while True:
             view = self.view
@@ -109,10 +111,20 @@ class Walk:
                     break
             else:
                 yield None
-                if self._away:
-                    await self._go_on_from(self._away)
-                elif not await self._advance():
+                if self._away is None:
+                    if not await self._advance():
+                        return
+                elif may_end_away and not self._changes and self._is_surely_last():
                     return
+                else:
+                    await self._go_on_from(self._away)
+
+    @property
+    def _complete(self) -> bool:
+        return self.total is not None and self.count >= self.total
+
+    def _is_surely_last(self) -> bool:
+        return self._turner.is_surely_last(self._listed, self.view, complete=self._complete)
 
     async def _go_on_from(self, item: Item) -> None:
         """Go straight to the next page if that is sure to work, and otherwise back to this one."""
@@ -149,8 +161,7 @@ class Walk:
             old = later
         if not old.records or self._listed.listing.nested:
             return False
-        complete = self.total is not None and self.count >= self.total
-        more = await self._turner.more(self._listed, old, complete=complete)
+        more = await self._turner.more(self._listed, old, complete=self._complete)
         return more is not None and self._take(more, old)
 
     def _take(self, more: More, old: View) -> bool:

@@ -60,7 +60,8 @@ class Turner:
         self._actions = actions
         self._all_pages = all_pages
         self._has_pages = False
-        self._links = Links(finder.surface, actions, window=window)
+        # One proof is enough, as a page that brings no other records is asked for again with a click.
+        self._links = Links(finder.surface, actions, window=window, proofs=1)
 
     async def more(self, listed: Listed, view: View, *, complete: bool) -> More | None:
         """None at the end of the list. `complete` says that the stated total has been reached."""
@@ -70,9 +71,17 @@ class Turner:
         if self._all_pages and (pager := self._pager(listed, view)):
             later = await self._turn(listed, view, pager)
             return More(later, scrolled=False) if later else None
-        endless = (self._all_pages or box is not None) and not (self._has_pages or complete)
+        endless = self._may_be_endless(view, complete=complete)
         later = await self._scroll_on(listed, view, box, revealed=windowed) if endless else None
         return More(later, scrolled=True) if later else None
+
+    def _may_be_endless(self, view: View, *, complete: bool) -> bool:
+        return (self._all_pages or scroller_of(view) is not None) and not (self._has_pages or complete)
+
+    def is_surely_last(self, listed: Listed, view: View, *, complete: bool) -> bool:
+        """Whether `more` would find nothing, and would not need the page for that."""
+        scrolls = _may_be_windowed(view) or self._may_be_endless(view, complete=complete)
+        return not (scrolls or (self._all_pages and self._pager(listed, view)))
 
     async def leap(self, listed: Listed, view: View) -> View | None:
         """The page after `view`, from whatever the tab shows. None unless a plain link gives its records."""

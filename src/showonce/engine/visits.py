@@ -15,6 +15,9 @@ from showonce.program.model import Program
 if TYPE_CHECKING:
     from showonce.engine.interpreter import Interpreter
 
+# One would not do: its script may store just what it has stored already, during the demonstration.
+_PROOFS = 2
+
 
 def opening_click(loop: s.ForEach, program: Program) -> int | None:
     """The index of the click that opens the item, if no other step needs the list to be in the tab."""
@@ -38,7 +41,7 @@ class Visits:
         self._run = interpreter
         self._steps, self._at = loop.steps, at
         window = interpreter.program.lists[loop.for_each].window
-        self._links = Links(interpreter.surface, interpreter.actions, window=window)
+        self._links = Links(interpreter.surface, interpreter.actions, window=window, proofs=_PROOFS)
         self._earlier: Document | None = None
         """The list at the last click."""
         self._lasting = False
