@@ -47,18 +47,18 @@ def _descriptions(node: Node, tops: list[Node]) -> Iterator[FieldPath | None]:
 def find_value(snapshot: Snapshot, path: FieldPath) -> Node | None:
     """The element, in the first document that has it. None if it is absent or ambiguous."""
     for document in snapshot.documents:
-        found = _find(document.nodes[0], path) if document.nodes else []
+        found = _find(document.nodes[0], path, snapshot.remember(Tables, Tables)) if document.nodes else []
         if found:
             return only(found)
     return None
 
 
-def _find(top: Node, path: FieldPath) -> list[Node]:
+def _find(top: Node, path: FieldPath, tables: Tables) -> list[Node]:
     steps = parse(path.at)
     if path.field is not None:
         return _fields(top, path.field)
     if path.column is not None:
-        cells = _cells(top, path.column, path.label)
+        cells = _cells(top, path.column, path.label, tables)
         return [n for cell in cells for n in follow(steps, cell.children, path.like)] if steps else cells
     if path.label is not None:
         return find_labelled([top], path.label, steps, path.like)
@@ -151,15 +151,14 @@ def _by_headings(node: Node) -> FieldPath | None:
             return None
     inner = FieldPath() if cell is node else best_route(node, cell.children, [])
     path = inner.model_copy(update={"column": column, "label": label})
-    return path if _find(node.document.nodes[0], path) == [node] else None
+    return path if _find(node.document.nodes[0], path, Tables()) == [node] else None
 
 
 def _body(table: Table) -> list[Node]:
     return [row for row in table.rows if row.children and row not in table.header]
 
 
-def _cells(top: Node, column: str | int, label: str | None) -> list[Node]:
-    tables = Tables()
+def _cells(top: Node, column: str | int, label: str | None, tables: Tables) -> list[Node]:
     return [
         cell
         for table in dict.fromkeys(tables.of(node) for node in top.subtree() if is_row(node))
