@@ -1,10 +1,12 @@
 """Finding and starting a browser."""
 
+import asyncio
 import os
 import shutil
 import sys
 from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextvars import ContextVar
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any
@@ -109,8 +111,16 @@ class Browsers:
         return self._browser
 
 
+STARTED_EARLY: ContextVar[list[asyncio.Task[Browsers]]] = ContextVar("STARTED_EARLY")
+"""Holds the browser that `early.py` is starting, until it is taken."""
+
+
 @asynccontextmanager
 async def browsers(*, headless: bool) -> AsyncIterator[Browsers]:
+    if headless and (early := STARTED_EARLY.get(None)):
+        # Whoever started it closes it.
+        yield await asyncio.shield(early.pop())
+        return
     async with AsyncExitStack() as stack:
         variables = stack.enter_context(trusting())
         with able_to_start_processes():
