@@ -10,8 +10,10 @@ import signal
 import subprocess
 import sys
 import zlib
+from contextlib import suppress
 from io import BytesIO
 
+import brotli
 import psutil
 import pytest
 from click.testing import CliRunner
@@ -131,7 +133,10 @@ BODY = TEXT.encode()
         http(chunked(gzip.compress(BODY)), "transfer-encoding: chunked", "content-encoding: x-gzip"),
         http(zlib.compress(BODY), "Content-Encoding: deflate"),
         http(zlib.compress(BODY, wbits=-15), "Content-Encoding: deflate"),
+        http(brotli.compress(gzip.compress(BODY)), "Content-Encoding: gzip, br"),
         http(BODY, "Transfer-Encoding: chunked", "Content-Encoding: gzip"),
+        http(BODY, "Content-Encoding: br"),
+        http(BODY, "Content-Encoding: deflate"),
         http(TEXT.encode("cp1252"), content_type='Text/HTML; charset="ISO-8859-1"'),
         http(TEXT.encode("utf-16"), content_type="text/html; charset=utf-8"),
         http(TEXT.encode("utf-8-sig"), content_type="application/xhtml+xml; charset=nonsense"),
@@ -163,6 +168,8 @@ def test_records_that_hold_no_readable_page_say_why():
     for given, why in [
         (raw(BLOCK.replace(b"Shop", b"Shap"), headers=digest), Dropped.DAMAGED),
         (raw(http(gzip.compress(BODY)[:-9], "Content-Encoding: gzip")), Dropped.DAMAGED),
+        (raw(http(brotli.compress(BODY)[:-3], "Content-Encoding: br")), Dropped.DAMAGED),
+        (raw(b"\0\1\2", headers="Content-Type: application/http\r\n"), Dropped.DAMAGED),
         (raw(http(bomb, "Content-Encoding: gzip")), Dropped.TOO_LARGE),
         (raw(http(TEXT.encode("cp1252"))), Dropped.UNDECODABLE),
         (raw(http(BODY, content_type="text/html; charset=hex")), Dropped.UNDECODABLE),
@@ -202,7 +209,25 @@ def test_pages_without_an_example_say_why():
     assert why_not(subtrees, page("<label>Name <input></label>")) == Dropped.NO_LABEL
     assert why_not(subtrees, page("<label for>A</label><input id>")) == Dropped.NO_LABEL
     assert why_not(subtrees, f"<script>'{field(1)}'</script>") == Dropped.NO_LABEL
-    assert why_not(subtrees, "<div>" * 500_000 + field(1)) == Dropped.TOO_LARGE
+    assert why_not(subtrees, "<div>" * 500_000 + field(1) + "</div>" * 500_000) == Dropped.TOO_LARGE
+
+
+def test_no_change_to_a_record_stops_the_reading(tmp_path):
+    messy = page(
+        field(1), "<!--x--><svg><a><style></svg><table><select id=s><label for=s><template>", field(2)
+    )
+    sound = [record(http(messy)), record(http(chunked(gzip.compress(BODY)), "Transfer-Encoding: chunked"))]
+    draw, changed = random.Random(0), []
+    for _ in range(3000):
+        one = bytearray(draw.choice(sound))
+        for _ in range(draw.randint(1, 4)):
+            one[draw.randrange(len(one))] = draw.choice(b'<>/"= \r\n\t\0:-9\xff')
+        changed += [one, GOOD]
+    records = [one[:-4] for one in cut(tmp_path, b"".join(changed)) if isinstance(one, bytes)]
+    assert records.count(GOOD[:-4]) == 3000
+    for one in set(records):
+        with suppress(Unusable):
+            assert all("<label" in html for html in subtrees(page_in(one)))
 
 
 def test_the_command_reads_what_warcio_wrote_and_says_what_it_skipped(tmp_path):
@@ -222,7 +247,7 @@ def test_the_command_reads_what_warcio_wrote_and_says_what_it_skipped(tmp_path):
     for _ in ("at first", "with nothing left to do"):
         said = CliRunner().invoke(main, arguments, catch_exceptions=False)
         assert said.exit_code == 0
-        assert "3 examples from 3 pages, without 1 duplicate" in said.stdout
+        assert "3 examples from 3 pages, with 1 duplicate left out" in said.stdout
         assert "1 damaged, 1 not a page, 1 undecodable, 1 without markup." in said.stdout
         assert examples(out) == [field(1), field(2), field(3)]
 

@@ -134,7 +134,7 @@ def corpus(warcs: tuple[Path, ...], out: Path, **options: Any) -> None:
         counts = build_corpus(warcs, out, **options, **listeners)
     say(
         f"{out} holds {count(counts.examples, 'example')} from {count(counts.pages, 'page')}, "
-        f"without {count(counts.duplicates, 'duplicate')}.\n{counts.describe()}"
+        f"with {count(counts.duplicates, 'duplicate')} left out.\n{counts.describe()}"
     )
 
 
@@ -149,9 +149,10 @@ def corpus(warcs: tuple[Path, ...], out: Path, **options: Any) -> None:
     help="The mean span, in tokens, of each denoising objective.",
 )
 def pretrain(data: tuple[Path, ...], out: Path, spans: list[int], replace: bool, **settings: Any) -> None:
-    """Teach a T5 or LongT5 model HTML, by having it restore long hidden spans.
+    """Teach a T5 or LongT5 model HTML.
 
-    By default it goes through the corpus once, in windows of 512 tokens, or 4096 for a LongT5.
+    It learns to restore long hidden spans. By default it goes through the corpus once, in windows of 512
+    tokens, or 4096 for a LongT5.
     """
     from showonce.cli.train_progress import resumable
 

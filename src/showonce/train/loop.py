@@ -20,6 +20,7 @@ from showonce.train.settings import Progress, Settings, Tell, Trained
 _WARM_UP = 0.05
 _RECOMPUTE_ABOVE_TOKENS = 8192
 """A batch larger than this keeps no activations and works them out again: slower, in far less memory."""
+_LONGEST_FOR_FULL_ATTENTION = 4096
 _LEAST_SAVE_GAP_S = 5.0
 _WORK_PER_SAVE = 50
 """Training goes on for this many times as long as the last checkpoint took, so saving costs 2%."""
@@ -108,6 +109,9 @@ def _trainer(base: models.Base, course: Course, settings: Settings, out: Path, t
         f"Training on {place} in {'bfloat16' if bf16 else 'float32'}: "
         f"{course.examples:,} examples, {course.steps:,} steps, a window of {course.window:,} tokens."
     )
+    if not base.is_long and min(course.window, course.most_tokens) > _LONGEST_FOR_FULL_ATTENTION:
+        # The system may end the process for it without a word.
+        tell("A T5 needs very much memory for such a window. With --attention it needs far less.")
     arguments = _Arguments(
         output_dir=str(out),
         max_steps=course.steps,

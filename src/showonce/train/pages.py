@@ -3,6 +3,7 @@
 import base64
 import codecs
 import hashlib
+import logging
 import re
 import zlib
 from io import BytesIO
@@ -11,7 +12,11 @@ from typing import Any
 from warcio.bufferedreaders import ChunkedDataReader
 from warcio.recordloader import ArcWarcRecordLoader
 
-from showonce.train.warc import GZIP, LARGEST_RECORD, Dropped
+from showonce.extras import require
+from showonce.train.warc import LARGEST_RECORD, Dropped
+
+# It remarks on each address that holds a space.
+logging.getLogger("warcio").setLevel(logging.ERROR)
 
 _LOADER = ArcWarcRecordLoader(verify_http=False)
 _PAGE_TYPES = ("text/html", "application/xhtml+xml", "")
@@ -21,6 +26,7 @@ _DECLARATION = re.compile(
     r"""<(?:meta\b[^<>]*?charset|\?xml\b[^<>]*?encoding)\s*=\s*["']?\s*([\w:.-]+)""", re.IGNORECASE
 )
 _DECLARED_WITHIN = 4096
+_MARKUP = re.compile(rb"(?:\xef\xbb\xbf)?\s*<[!?a-zA-Z]")
 _MARKS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 # Browsers read each of these as a larger set, and pages count on it: https://encoding.spec.whatwg.org/
 _AS_BROWSERS_READ = {
@@ -51,33 +57,53 @@ def _check_digest(stated: str, block: bytes) -> None:
             raise Unusable(Dropped.DAMAGED)
 
 
+def _whole(body: bytes, *, ended: bool) -> bytes:
+    if len(body) >= LARGEST_RECORD:
+        raise Unusable(Dropped.TOO_LARGE)
+    if not ended:
+        raise Unusable(Dropped.DAMAGED)
+    return body
+
+
 def _inflated(body: bytes, coding: str) -> bytes:
     """warcio would pass on a broken body in silence, and sets no limit to what it inflates."""
     if coding == "deflate":
         # Servers send it with zlib's wrapper and without.
         wrapped = len(body) > 1 and body[0] % 16 == zlib.DEFLATED and int.from_bytes(body[:2]) % 31 == 0
         inflater = zlib.decompressobj(zlib.MAX_WBITS if wrapped else -zlib.MAX_WBITS)
-    elif body.startswith(GZIP):
-        inflater = zlib.decompressobj(16 + zlib.MAX_WBITS)
     else:
-        # Some crawlers store the body decoded, and leave the header.
-        return body
+        inflater = zlib.decompressobj(16 + zlib.MAX_WBITS)
     try:
         inflated = inflater.decompress(body, LARGEST_RECORD)
     except zlib.error:
         raise Unusable(Dropped.DAMAGED) from None
-    if not inflater.eof:
-        raise Unusable(Dropped.TOO_LARGE if len(inflated) == LARGEST_RECORD else Dropped.DAMAGED)
-    return inflated
+    return _whole(inflated, ended=inflater.eof)
+
+
+def _from_brotli(body: bytes) -> bytes:
+    require("corpus", "brotli", purpose="A page compressed with Brotli")
+    import brotli
+
+    expander = brotli.Decompressor()
+    try:
+        expanded = expander.process(body, output_buffer_limit=LARGEST_RECORD)
+    except brotli.error:
+        raise Unusable(Dropped.DAMAGED) from None
+    return _whole(expanded, ended=expander.is_finished())
 
 
 def _body(record: Any, headers: Any) -> bytes:
     chunked = "chunked" in (headers.get_header("Transfer-Encoding") or "").lower()
     body: bytes = (ChunkedDataReader(record.raw_stream) if chunked else record.raw_stream).read()
     for coding in reversed(re.findall(r"[\w-]+", (headers.get_header("Content-Encoding") or "").lower())):
+        # Some crawlers store the body decoded, and leave the header.
+        if not body or _MARKUP.match(body):
+            break
         if coding in ("gzip", "x-gzip", "deflate"):
             body = _inflated(body, coding)
-        elif coding in ("br", "zstd", "compress") and b"<" not in body.lstrip()[:4]:
+        elif coding == "br":
+            body = _from_brotli(body)
+        elif coding in ("zstd", "compress"):
             raise Unusable(Dropped.UNDECODABLE)
     return body
 
@@ -106,12 +132,16 @@ def _decoded(body: bytes, content_type: str) -> str:
 def page_in(raw: bytes) -> str:
     """Raises `Unusable` for a record that holds no page, or none that can be read."""
     record = _LOADER.parse_record_stream(BytesIO(raw), known_format="warc", no_record_parse=True)
+    if record.length is None:
+        raise Unusable(Dropped.DAMAGED)
     _check_digest(record.rec_headers.get_header("WARC-Block-Digest") or "", raw[len(raw) - record.length :])
     if record.rec_type not in ("response", "resource") or not record.length:
         raise Unusable(Dropped.NOT_A_PAGE)
     headers = record.rec_headers
     if raw.startswith(b"HTTP/", len(raw) - record.length):
         headers = _LOADER.http_parser.parse(record.raw_stream)
+    elif (record.content_type or "").startswith("application/http"):
+        raise Unusable(Dropped.DAMAGED)
     content_type = headers.get_header("Content-Type") or ""
     if content_type.partition(";")[0].strip().lower() not in _PAGE_TYPES:
         raise Unusable(Dropped.NOT_A_PAGE)

@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterator
 from html import escape
-from itertools import islice
+from itertools import accumulate, islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from showonce.train.pages import Unusable
-from showonce.train.warc import Dropped
+from showonce.train.warc import LARGEST_RECORD, Dropped
 
 LONGEST_EXAMPLE = 12_000
 """In characters, which is about the 4,096 tokens that HTML-T5 was pre-trained on."""
 _MOST_UNCLOSED_TAGS = 20_000
 """The time that parsing takes grows with the square of the depth."""
+_STRETCH = 1 << 15
 _FURTHEST_ANCESTOR = 64
 _SHRINKS_AT_MOST = 8
 """Cleaning seldom makes markup shorter than this many times, so longer markup is not cleaned to find out."""
@@ -38,6 +39,12 @@ def _line(node: LexborNode) -> Iterator[LexborNode]:
             return
         yield ancestor
         ancestor = ancestor.parent
+
+
+def _most_unclosed(page: str) -> int:
+    """Roughly how deep the page is, without parsing it."""
+    stretches = (page[at : at + _STRETCH] for at in range(0, len(page), _STRETCH))
+    return max(accumulate(stretch.count("<") - 2 * stretch.count("</") for stretch in stretches))
 
 
 class _Page:
@@ -116,8 +123,16 @@ def subtrees(page: str) -> list[str]:
         raise Unusable(Dropped.NO_MARKUP)
     if not _LABEL.search(page):
         raise Unusable(Dropped.NO_LABEL)
-    if page.count("<") - 2 * page.count("</") > _MOST_UNCLOSED_TAGS:
+    if _most_unclosed(page) > _MOST_UNCLOSED_TAGS:
         raise Unusable(Dropped.TOO_LARGE)
-    if not (found := list(dict.fromkeys(_Page(page).subtrees()))):
+    found: dict[str, None] = {}
+    size = 0
+    for html in _Page(page).subtrees():
+        size += 0 if html in found else len(html)
+        found[html] = None
+        # Many labels that name one long list would each repeat it.
+        if size > LARGEST_RECORD:
+            raise Unusable(Dropped.TOO_LARGE)
+    if not found:
         raise Unusable(Dropped.NO_LABEL)
-    return found
+    return list(found)

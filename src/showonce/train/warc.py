@@ -17,12 +17,12 @@ from showonce.train.data import check_is_file
 
 LARGEST_RECORD_MB = 8
 LARGEST_RECORD = LARGEST_RECORD_MB << 20
-GZIP = b"\x1f\x8b\x08"
+_GZIP = b"\x1f\x8b\x08"
 _BLOCK = 1 << 16
 _LONGEST_HEADER = 1 << 16
 _BLOCKS_TRIED = 1024
 """A file with no record in this many blocks is no WARC."""
-_START = re.compile(rb"WARC/[01]\.\d\d?\r?\n")
+_START = re.compile(rb"WARC/(?:1\.[01]|0\.1[78])\r?\n")
 _LONGEST_START = len(b"WARC/0.18\r\n")
 _HEADER_END = re.compile(rb"\n\r?\n")
 _LENGTH = re.compile(rb"\ncontent-length:[ \t]*(\d{1,18})[ \t]*\r?\n", re.IGNORECASE)
@@ -68,17 +68,17 @@ def _member(file: BinaryIO) -> Iterator[bytes]:
 def _seek_member(file: BinaryIO, start: int) -> None:
     """Go to the first place from `start` on that looks like a gzip member, or to the end."""
     file.seek(start)
-    while len(block := file.read(_BLOCK)) >= len(GZIP):
-        if (found := block.find(GZIP)) >= 0:
+    while len(block := file.read(_BLOCK)) >= len(_GZIP):
+        if (found := block.find(_GZIP)) >= 0:
             file.seek(found - len(block), 1)
             return
-        file.seek(1 - len(GZIP), 1)
+        file.seek(1 - len(_GZIP), 1)
 
 
 def _blocks(file: BinaryIO) -> Iterator[bytes]:
     opening = file.read(_BLOCK)
     file.seek(0)
-    if not opening.startswith(GZIP) and (_START.search(opening) or not file.name.endswith(".gz")):
+    if not opening.startswith(_GZIP) and (_START.search(opening) or not file.name.endswith(".gz")):
         yield from iter(lambda: file.read(_BLOCK), b"")
         return
     while first := file.read(1):
