@@ -10,6 +10,8 @@ from showonce.extras import require
 
 # A sub-instruction holds one value of the instruction, and the name of one element.
 _MOST_ANSWER_TOKENS = 128
+# Transformers cannot be imported by two threads at once.
+_LOADING = threading.Lock()
 
 
 class Seq2Seq:
@@ -57,4 +59,5 @@ def load(folder: str | Path) -> Seq2Seq:
     """Raises `BadInput`. The last model stays in memory for as long as its files do not change."""
     require("train", "torch", "transformers", purpose="A trained planner")
     path = Path(folder).expanduser().resolve()
-    return _load(path, tuple(file.stat().st_mtime_ns for file in sorted(path.glob("*")) if file.exists()))
+    with _LOADING:
+        return _load(path, tuple(file.stat().st_mtime_ns for file in sorted(path.glob("*")) if file.exists()))
