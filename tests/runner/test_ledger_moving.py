@@ -69,6 +69,17 @@ def test_programs_share_a_database_without_mixing(program, url):
     assert [send(folder, url) for folder in (*folders, Folder(None), Folder(None))] == [NAMES] * 5
 
 
+def test_equal_files_share_a_ledger_only_if_they_come_from_one_teaching(program, url):
+    lesson, bare, saved, saved_again, rival = teach(Folder(None)), *(program() for _ in range(4))
+    for source, target in ((lesson, saved), (lesson, saved_again), (teach(Folder(None)), rival)):
+        source.copy_to(target)
+    assert send(bare, url, limit=0) == []
+    assert send(saved, url, limit=1) == ["Bob"]
+    assert send(saved_again, url, limit=1) == ["Cat"]
+    assert send(rival, url) == NAMES[1:]
+    assert send(bare) == ["Dan"]
+
+
 def test_a_copy_of_the_program_on_another_machine_finds_its_ledger(program, url, tmp_path):
     original, edited = teach(program()), program("edited")
     shutil.copytree(original.path, edited.path, dirs_exist_ok=True)
@@ -121,7 +132,11 @@ def test_a_dry_run_does_not_move_the_ledger(program, url):
     assert send(folder, url, dry_run=True) == NAMES[1:]
     with folder.ledger() as ledger:
         assert not ledger.is_shared
+        dan = ended(ledger, plan(ledger, *sheet(NAMES), used=["Name"]).ids[3], "failed")
+        ledger.settle(dan, "again", corrections={"Name": "Daniel"})
     assert send(folder, limit=1) == ["Bob"]
+    with folder.ledger(url) as ledger:
+        assert ledger.entry(dan.id).corrections == {"Name": "Daniel"}
     assert send(folder, url) == ["Cat", "Dan"]
 
 
@@ -194,6 +209,7 @@ def test_a_moved_ledger_that_is_out_of_reach_is_never_replaced_by_an_empty_one(p
     assert "does not hold it" in refusal(folder, url)
 
 
+@pytest.mark.slow
 async def test_run_and_review_find_the_moved_ledger_and_keep_no_password(tmp_path, url, monkeypatch):
     rows = write_csv(tmp_path / "rows.csv", table("Name", "Ann", "Bob", "Much too long", "Dan"))
     path = tmp_path / "job.yaml"

@@ -72,7 +72,12 @@ class Binding:
     def _places(self) -> dict[str, int]:
         """Where each column that the program names stands in this sheet."""
         columns = self.program.columns
-        names = (*self.program.needed_columns(), *columns.not_shown, *columns.left_alone)
+        names = (
+            *self.program.needed_columns(),
+            *columns.not_shown,
+            *columns.left_alone,
+            *columns.maybe_options,
+        )
         return {
             name: self.sheet.columns.index(found)
             for name in names

@@ -46,20 +46,14 @@ def register(
         database.execute(update(batches).where(redone).values(redone=True))
 
     rows = known_rows(match)
-    database.execute_many(
-        _UPDATE,
-        (
-            {"entry": entry.id, "line": line}
-            for entry, line in zip(rows, sheet.lines, strict=True)
-            if entry and entry.line != line
-        ),
-    )
+    lines = zip(rows, sheet.lines, strict=True)
+    database.set_each(entries.c.line, ((line, e.id) for e, line in lines if e and e.line != line))
     # A batch that only teaching or saving made is no job of its own: it dissolves into the one it continues.
     continued_batches = set(match.batches)
-    database.execute_many(
-        _UPDATE,
+    database.set_each(
+        entries.c.batch,
         (
-            {"entry": entry.id, "batch": home}
+            (home, entry.id)
             for entry in rows
             if entry
             and entry.batch.id != home
@@ -70,10 +64,8 @@ def register(
     for batch in match.batches:
         if batch.checked and len(match.batches) > 1:
             listed.update(entry for entry in batch.pairs.values() if entry.sent)
-        database.execute_many(
-            _UPDATE,
-            ({"entry": e.id, "listed": not e.listed} for e in batch.entries if e.listed != (e in listed)),
-        )
+        changed = ((not e.listed, e.id) for e in batch.entries if e.listed != (e in listed))
+        database.set_each(entries.c.listed, changed)
 
     new = [row for row, entry in enumerate(rows) if entry is None]
     ids = iter(insert_rows(database, sheet, new, home, match.corrected))

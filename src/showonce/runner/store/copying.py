@@ -23,7 +23,7 @@ _OUTCOME = (
     "updated",
 )
 _COLUMNS = entries.c.keys()
-_TWIN = ("id", "batch", "origin", "state", "commits")
+_TWIN = ("id", "batch", "origin", "state", "commits", "run", "updated")
 
 
 def copy_entries(source: Database, target: Database) -> Callable[[int], int]:
@@ -63,7 +63,7 @@ def copy_entries(source: Database, target: Database) -> Callable[[int], int]:
                 entry = _released(dict(zip(_COLUMNS, row, strict=True)), ours.clock)
                 entry["origin"] = entry["origin"] or f"{uid}:{entry['id']}"
                 if twin := present.get(entry["origin"]):
-                    if _progress(entry) > _progress(twin._asdict()):
+                    if _is_ahead(entry, twin._asdict()):
                         outcome = {name: entry[name] for name in _OUTCOME} | {"listed": row.listed}
                         target.execute(update(entries).where(entries.c.id == twin.id).values(outcome))
                     continue
@@ -110,9 +110,15 @@ def _merge_item(target: Database, item: Mapping[str, Any]) -> bool:
     """Both ledgers may have met the same page item since their row was copied."""
     same = (entries.c.parent == item["parent"]) & (entries.c.item == item["item"])
     found = target.execute(select(entries).where(same))
-    if found and _progress(item) > _progress(found[0]._asdict()):
+    if found and _is_ahead(item, found[0]._asdict()):
         target.execute(update(entries).where(same).values({name: item[name] for name in _OUTCOME}))
     return bool(found)
+
+
+def _is_ahead(entry: Mapping[str, Any], twin: Mapping[str, Any]) -> bool:
+    """Further on; or as far, with a later note or correction than a twin that no run has touched."""
+    is_later = twin["run"] is None and entry["updated"] > twin["updated"]
+    return (_progress(entry), is_later) > (_progress(twin), False)
 
 
 def _progress(entry: Mapping[str, Any]) -> tuple[bool, int, bool]:

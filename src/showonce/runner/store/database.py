@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, contextmanager
 from itertools import islice
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Engine, Executable, Insert, Select, Table, insert, select, update
+from sqlalchemy import Column, Connection, Engine, Executable, Insert, Select, Table, insert, select, update
 from sqlalchemy.exc import DBAPIError
 
 from showonce.errors import BadInput, ShowonceError
@@ -58,6 +58,9 @@ class Database(ABC):
     def _begin(self, connection: Connection, *, write: bool) -> None: ...
 
     @abstractmethod
+    def _roll_back(self, connection: Connection) -> None: ...
+
+    @abstractmethod
     def _explain(self, error: BaseException) -> LedgerError: ...
 
     @abstractmethod
@@ -71,6 +74,10 @@ class Database(ABC):
     @abstractmethod
     def load(self, table: Table, names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
         """Insert many rows in the quickest way, inside a transaction."""
+
+    @abstractmethod
+    def set_each(self, column: Column[Any], changes: Iterable[tuple[Any, int]]) -> None:
+        """The same for one column of many entries. Each change is a value and an id."""
 
     def close(self) -> None:
         with self._lock:
@@ -169,9 +176,6 @@ class Database(ABC):
                 raise
             finally:
                 self._in_transaction = False
-
-    @abstractmethod
-    def _roll_back(self, connection: Connection) -> None: ...
 
     @contextmanager
     def guard(self) -> Iterator[Connection]:

@@ -67,11 +67,12 @@ class Heartbeat:
             (runs.c.seen < _SERVER_STARTED, liveness.GRACE_AFTER_OUTAGE_S),
             else_=liveness.GRACE_S,
         )
+        deadline = time.monotonic() + wait * liveness.GRACE_AFTER_OUTAGE_S
         while True:
             found = self._database.execute(select(runs.c.run, connected, allowed > _SILENCE))
             spared = self._was_cut_off_too()
             living = {run: is_connected for run, is_connected, in_time in found if in_time or spared}
-            if not wait or all(living.values()):
+            if all(living.values()) or time.monotonic() >= deadline:
                 return {self.run, *living}
             time.sleep(liveness.BEAT_S / 10)
 

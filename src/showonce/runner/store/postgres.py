@@ -1,5 +1,6 @@
 """A ledger in a schema of a PostgreSQL database, version 12 or newer."""
 
+import re
 import secrets
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,13 +9,16 @@ from typing import Any
 
 import psycopg
 from sqlalchemy import (
+    ARRAY,
     BigInteger,
+    Column,
     Connection,
     Insert,
     NullPool,
     Numeric,
     Table,
     TypeDecorator,
+    bindparam,
     cast,
     column,
     create_engine,
@@ -22,12 +26,14 @@ from sqlalchemy import (
     literal,
     select,
     table,
+    update,
 )
 from sqlalchemy.dialects.postgresql import insert
 
 from showonce.runner.store import database
 from showonce.runner.store.address import Schema, Server
-from showonce.runner.store.database import Database, Disconnected, LedgerError
+from showonce.runner.store.database import Database, Disconnected, LedgerError, chunks
+from showonce.runner.store.tables import entries
 
 # Without these, either end waits for hours on a peer whose network has gone. The address may overrule them.
 _CLIENT = {
@@ -51,6 +57,10 @@ _SESSION = {
 }
 # The server shut down, crashed, or ended this session; or two releases of the same rows crossed.
 _WORTH_ANOTHER_TRY = ("08", "57P01", "57P02", "57P03", "57P05", "40P01")
+
+# Said here, as naming the dialect imports it, which would slow the start of every run on SQLite.
+for _index in entries.indexes:
+    _index.dialect_kwargs["postgresql_where"] = _index.dialect_kwargs["sqlite_where"]
 
 _locks = table(
     "pg_locks", *map(column, ("locktype", "classid", "objid", "granted", "pid")), schema="pg_catalog"
@@ -122,6 +132,14 @@ class Postgres(Database):
                     row[at] = kind.process_bind_param(row[at], dialect)
                 copy.write_row(row)
 
+    def set_each(self, column: Column[Any], changes: Iterable[tuple[Any, int]]) -> None:
+        lists = bindparam("values", type_=ARRAY(column.type)), bindparam("ids", type_=ARRAY(BigInteger))
+        new = func.unnest(*lists).table_valued("value", "id").render_derived()
+        change = update(entries).where(entries.c.id == new.c.id).values({column: new.c.value})
+        for chunk in chunks(changes):
+            values, ids = map(list, zip(*chunk, strict=True))
+            self.execute(change, {"values": values, "ids": ids})
+
     def _named(self, table: str) -> str:
         return f"{self._engine.dialect.identifier_preparer.quote(self._schema)}.{table}"
 
@@ -178,7 +196,7 @@ class Postgres(Database):
     def _explain_refusal(self, error: BaseException) -> LedgerError:
         """A failure to connect has no code, so only its words say what is wrong."""
         said = _first_line(error).rpartition("FATAL:")[2].strip()
-        if "password" in said or "pg_hba" in said or "role " in said:
+        if re.search(r"password|authentication|pg_hba|^role ", said):
             return LedgerError(
                 f"The ledger {self} does not let you in ({said}). Check the user and the password. The "
                 "password goes into the address after --ledger, or into PGPASSWORD or ~/.pgpass."

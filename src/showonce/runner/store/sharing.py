@@ -11,7 +11,7 @@ import hashlib
 import json
 import re
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, astuple, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,12 +24,12 @@ from showonce.runner.store.address import Server, require_driver
 from showonce.runner.store.copying import copy_entries
 from showonce.runner.store.database import LedgerError
 from showonce.runner.store.sqlite import Sqlite
-from showonce.runner.store.tables import header, names, shared_metadata
+from showonce.runner.store.tables import entries, header, names, shared_metadata
 
 if TYPE_CHECKING:
     from showonce.runner.store.postgres import Postgres
 
-_PREFIX = "showonce_"
+_PREFIX, _TAUGHT = "showonce_", "taught "
 _tables = table("pg_class", column("oid"), column("relname"), column("relnamespace"), schema="pg_catalog")
 _schemas = table("pg_namespace", column("oid"), column("nspname"), schema="pg_catalog")
 
@@ -58,6 +58,21 @@ class _Pointer:
     """That of the local ledger when it was last copied. Saving a newly taught program moves it on."""
 
 
+@dataclass(frozen=True)
+class _Identity:
+    """The names by which a shared ledger knows its program."""
+
+    uid: str
+    """That of the local ledger, which a copy of the folder has too."""
+    version: str | None
+    teaching: str | None
+
+    def is_a_copy(self, known: set[str]) -> bool:
+        """Two programs that were taught apart stay apart, even where their files came out the same."""
+        teachings = {name for name in known if name.startswith(_TAUGHT)}
+        return self.version in known and (not (self.teaching and teachings) or self.teaching in teachings)
+
+
 def shared_ledger(local: Sqlite, request: Request) -> "Postgres | None":
     """The database that stands in for `local`, if there is or shall be one. Call it in a transaction."""
     [ours] = local.execute(select(header))
@@ -72,18 +87,18 @@ def shared_ledger(local: Sqlite, request: Request) -> "Postgres | None":
         return None
     from showonce.runner.store.postgres import Postgres
 
-    shared, version = Postgres(server), _version(request.program)
+    shared = Postgres(server)
+    program = _Identity(ours.uid, _version(request.program), _teaching(local))
     try:
         # A mistyped address is not waited for.
         shared.waits = False
         if pointer:
             _follow(shared, pointer)
+            _introduce(shared, program)
         else:
             _refuse_while_in_use(local)
-            _find_or_make(shared, ours.uid, version, request.program)
+            _find_or_make(shared, program, request.program.stem if request.program else "unsaved")
         shared.waits = True
-        for name in filter(None, (ours.uid, version)):
-            shared.execute(shared.insert_if_new(names).values(name=name))
         if pointer is None or pointer.clock != ours.clock:
             new_id = shared.persistently(lambda: copy_entries(local, shared))
             if pointer is None and request.for_good:
@@ -110,6 +125,12 @@ def _version(program: Path | None) -> str | None:
     return hashlib.sha256(json.dumps([program.stem, text.split()]).encode()).hexdigest()
 
 
+def _teaching(local: Sqlite) -> str | None:
+    """Teaching fills a ledger in memory, which the saved entries name as their origin."""
+    first = local.execute(select(entries.c.origin).order_by(entries.c.id).limit(1))
+    return _TAUGHT + first[0].origin.partition(":")[0] if first and first[0].origin else None
+
+
 def _follow(shared: "Postgres", pointer: _Pointer) -> None:
     """The same database may go by another address, or have been restored on another server."""
     if shared.execute(select(_schemas.c.oid).where(_schemas.c.nspname == pointer.schema)):
@@ -134,9 +155,7 @@ def _refuse_while_in_use(local: Sqlite) -> None:
         )
 
 
-def _find_or_make(shared: "Postgres", uid: str, version: str | None, program: Path | None) -> None:
-    label = re.sub(r"[^a-z0-9]+", "_", program.stem.lower())[:30] if program else "unsaved"
-    own = f"{_PREFIX}{label}_{(version or uid)[:12]}"
+def _find_or_make(shared: "Postgres", program: _Identity, label: str) -> None:
     readable = func.has_schema_privilege(_schemas.c.oid, "USAGE") & func.has_table_privilege(
         _tables.c.oid, "SELECT"
     )
@@ -147,12 +166,20 @@ def _find_or_make(shared: "Postgres", uid: str, version: str | None, program: Pa
     )
     with shared.looking_for_a_schema():
         found = dict(map(tuple, shared.execute(ledgers)))
-        known_as: dict[str | None, str] = {}
-        for schema in sorted(filter(found.get, found)):
-            theirs = table(names.name, column("name"), schema=schema).c.name
-            for (name,) in shared.execute(select(theirs).where(theirs.in_([uid, version]))):
-                known_as.setdefault(name, schema)
-        schema = known_as.get(uid) or known_as.get(version) or own
+        known = {
+            schema: {
+                name for (name,) in shared.execute(select(table(names.name, column("name"), schema=schema)))
+            }
+            for schema in sorted(filter(found.get, found))
+        }
+        ours = [schema for schema in known if program.uid in known[schema]]
+        ours += [schema for schema in known if program.is_a_copy(known[schema])]
+        # Named after the version, so that another user's ledger of it is noticed though it cannot be read.
+        start = f"{_PREFIX}{re.sub(r'[^a-z0-9]+', '_', label.lower())[:30]}_"
+        ours += [
+            new for name in (program.version, program.uid) if name and (new := start + name[:12]) not in known
+        ]
+        schema = ours[0]
         shared.use(schema)
         if schema not in found:
             with shared.guard() as connection:
@@ -160,3 +187,9 @@ def _find_or_make(shared: "Postgres", uid: str, version: str | None, program: Pa
                 shared_metadata.create_all(connection, checkfirst=False)
             shared.create_tables()
         shared.check_format()
+        _introduce(shared, program)
+
+
+def _introduce(shared: "Postgres", program: _Identity) -> None:
+    for name in filter(None, astuple(program)):
+        shared.execute(shared.insert_if_new(names).values(name=name))

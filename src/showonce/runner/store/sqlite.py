@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
-from sqlalchemy import URL, Connection, Insert, StaticPool, Table, create_engine, event, inspect
+from sqlalchemy import URL, Column, Connection, Insert, StaticPool, Table, create_engine, event, inspect
 from sqlalchemy.dialects.sqlite import insert
 from sqlalchemy.engine import ExceptionContext
 
@@ -70,6 +70,10 @@ class Sqlite(Database):
         statement = f"INSERT INTO {table.name} ({', '.join(names)}) VALUES ({', '.join('?' * len(names))})"
         with self.guard() as connection:
             connection.connection.executemany(statement, rows)
+
+    def set_each(self, column: Column[Any], changes: Iterable[tuple[Any, int]]) -> None:
+        with self.guard() as connection:
+            connection.connection.executemany(f"UPDATE entries SET {column.name} = ? WHERE id = ?", changes)
 
     def _connect(self) -> Connection:
         if self._path is None:

@@ -1,11 +1,12 @@
 """The ledger's conditional writes. They are built once: building one costs more than running it."""
 
-from sqlalchemy import Executable, bindparam, case, select, update
+from sqlalchemy import Executable, Integer, bindparam, case, literal_column, select, update
 
 from showonce.runner.store.entry import CUT_OFF, PARTLY_SENT, State
-from showonce.runner.store.tables import IN_FLIGHT, NOW, entries
+from showonce.runner.store.tables import IN_FLIGHT, NOW, entries, spelled
 
 _c = entries.c
+_ONE = literal_column("1", Integer)
 
 OUTCOME = _c["state", "attempt", "line", "commits", "resume", "note", "picked", "screenshot", "corrections"]
 """With `updated`, what can change in an entry."""
@@ -14,7 +15,7 @@ ENTRY = WITHOUT_CELLS.add_columns(_c.cells, _c.layout)
 ITEM = select(_c.id).where(_c.parent == bindparam("parent"), _c.item == bindparam("item"))
 
 _THIS, _MY_RUN = _c.id == bindparam("entry"), _c.run == bindparam("me")
-_RUNNING, _IN_COMMIT = _c.state == "running", _c.state == "committing"
+_RUNNING, _IN_COMMIT = _c.state == spelled("running"), _c.state == spelled("committing")
 _SENT_AT_IF_PARTLY_SENT = case((_c.commits > 0, _c.sent_at))
 _CHANGE = update(entries).where(_THIS).values(updated=bindparam("now")).returning(*OUTCOME, _c.updated)
 
@@ -26,28 +27,30 @@ CLAIM = (
     _CHANGE.where(
         _c.listed,
         ~_c.held,
-        (_c.state == "pending")
+        (_c.state == spelled("pending"))
         | (
-            ((_c.state == "failed") | (_c.state == "parked"))
+            ((_c.state == spelled("failed")) | (_c.state == spelled("parked")))
             & ((_c.finished_at < bindparam("opened")) | _MY_RUN)
         ),
     )
-    .values(state="running", attempt=_c.attempt + 1, run=bindparam("me"))
+    .values(state=spelled("running"), attempt=_c.attempt + _ONE, run=bindparam("me"))
     .returning(_c.id, _c.cells, _c.layout)
 )
 UNCHANGED = _CHANGE.where(_c.attempt == bindparam("tried"), _c.state == bindparam("was"))
 
 _MINE = _CHANGE.where(_c.attempt == bindparam("tried"), _MY_RUN)
-COMMITTING = _MINE.where(_RUNNING).values(state="committing", sent_at=NOW)
-COMMITTED = _MINE.where(_IN_COMMIT).values(state="running", commits=_c.commits + 1)
-REFUSED = _MINE.where(_IN_COMMIT).values(state="running", sent_at=_SENT_AT_IF_PARTLY_SENT)
+COMMITTING = _MINE.where(_RUNNING).values(state=spelled("committing"), sent_at=NOW)
+COMMITTED = _MINE.where(_IN_COMMIT).values(state=spelled("running"), commits=_c.commits + _ONE)
+REFUSED = _MINE.where(_IN_COMMIT).values(state=spelled("running"), sent_at=_SENT_AT_IF_PARTLY_SENT)
 _END = _MINE.where(_RUNNING | _IN_COMMIT).values(finished_at=NOW)
 FINISH: dict[State, Executable] = {
-    "done": _END.values(state="done", sent_at=NOW, commits=_c.commits + case((_IN_COMMIT, 1), else_=0)),
-    "uncertain": _END.values(state="uncertain", sent_at=NOW),
-    "failed": _END.values(state="failed", sent_at=_SENT_AT_IF_PARTLY_SENT),
-    "parked": _END.values(state=case((_IN_COMMIT, "uncertain"), else_="parked")),
-    "pending": _END.values(state=case((_IN_COMMIT, "uncertain"), else_="pending")),
+    "done": _END.values(
+        state=spelled("done"), sent_at=NOW, commits=case((_IN_COMMIT, _c.commits + _ONE), else_=_c.commits)
+    ),
+    "uncertain": _END.values(state=spelled("uncertain"), sent_at=NOW),
+    "failed": _END.values(state=spelled("failed"), sent_at=_SENT_AT_IF_PARTLY_SENT),
+    "parked": _END.values(state=case((_IN_COMMIT, spelled("uncertain")), else_=spelled("parked"))),
+    "pending": _END.values(state=case((_IN_COMMIT, spelled("uncertain")), else_=spelled("pending"))),
 }
 
 HOLDERS = select(_c.run).where(IN_FLIGHT).distinct()
@@ -57,7 +60,7 @@ RELEASE = (
     update(entries)
     .where(IN_FLIGHT, _c.run.in_(bindparam("runs", expanding=True)))
     .values(
-        state=case((_IN_COMMIT, "uncertain"), else_="pending"),
+        state=case((_IN_COMMIT, spelled("uncertain")), else_=spelled("pending")),
         note=case(
             (_IN_COMMIT & (_c.commits > 0), _CUT_OFF_PARTLY_SENT),
             (_IN_COMMIT, CUT_OFF),
@@ -71,6 +74,6 @@ RELEASE = (
     )
 )
 TAKE_BACK = _MINE.where(
-    _c.state == "uncertain", _c.finished_at == 0, _c.note.in_([CUT_OFF, _CUT_OFF_PARTLY_SENT])
-).values(state="committing", note="")
+    _c.state == spelled("uncertain"), _c.finished_at == 0, _c.note.in_([CUT_OFF, _CUT_OFF_PARTLY_SENT])
+).values(state=spelled("committing"), note="")
 """Undoes `RELEASE` for a commit that nobody has touched since."""

@@ -4,6 +4,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    ColumnElement,
     Dialect,
     Double,
     Index,
@@ -17,6 +18,8 @@ from sqlalchemy import (
     select,
     text,
 )
+
+from showonce.runner.store.entry import State
 
 FORMAT = 1
 
@@ -124,14 +127,17 @@ entries = Table(
 )
 
 _is_item = entries.c.parent.is_not(None)
-Index(
-    "items", entries.c.parent, entries.c.item, unique=True, sqlite_where=_is_item, postgresql_where=_is_item
-)
+Index("items", entries.c.parent, entries.c.item, unique=True, sqlite_where=_is_item)
 
-# Spelled out, as neither database uses a partial index for a condition with parameters.
-IN_FLIGHT = entries.c.state.in_([literal_column("'running'"), literal_column("'committing'")])
+
+def spelled(state: State) -> ColumnElement[str]:
+    """Not as a parameter: each costs time, and neither database uses a partial index for one."""
+    return literal_column(f"'{state}'", Text)
+
+
+IN_FLIGHT = entries.c.state.in_([spelled("running"), spelled("committing")])
 """A run holds this entry."""
-Index("in_flight", entries.c.run, sqlite_where=IN_FLIGHT, postgresql_where=IN_FLIGHT)
+Index("in_flight", entries.c.run, sqlite_where=IN_FLIGHT)
 
 shared_metadata = MetaData()
 """The tables that only a ledger in PostgreSQL has."""
@@ -146,7 +152,7 @@ runs = Table(
     Column("seen", Double, nullable=False),
 )
 
-# What the program is known by: the uid of each local ledger that moved here, and each version of its file.
+# What the program is known by: each local ledger that moved here, its teaching, and each version of its file.
 names = Table("names", shared_metadata, Column("name", Text, primary_key=True))
 
 NOW = select(header.c.clock).scalar_subquery()
