@@ -126,3 +126,40 @@ async def test_a_page_without_scripts_still_keeps_its_limits(limit):
         result = await showonce.run(await taught(shop.url, rows, types(Name="{Name}")), rows, timeout_s=3)
     assert statuses(result) == ["done", "failed", "done"]
     assert shop.column("name") == ["Ada", "Cyd"]
+
+
+SEARCHED_LIST = """<label>Town <input role=combobox aria-expanded=false></label><input type=hidden name=town>
+<ul role=listbox></ul><script>
+  const [input, town] = document.querySelectorAll("input"), list = document.querySelector("ul");
+  const towns = [["1", "Ely"], ["2", "Rye"], ["3", "Looe"], ["4", "Deal"], ["5", "Deal"]];
+  const show = (some) => {
+    input.ariaExpanded = some.length > 0;
+    list.replaceChildren(...some.map(([code, name]) => Object.assign(document.createElement("li"), {
+      role: "option", textContent: name, onclick: () => { town.value = code; input.value = name; show([]); },
+    })));
+  };
+  const open = () => list.children.length || show(towns.slice(0, 4));
+  input.onclick = open;
+  input.oninput = () => {
+    if (OPENS) open();
+    const narrow = () => show(towns.filter(([, name]) => name.includes(input.value)));
+    if (list.children.length) setTimeout(narrow, 60);
+  };
+</script>"""
+
+
+@pytest.mark.parametrize("opens_by_typing", ["true", "false"])
+async def test_a_list_that_is_typed_into_unopened_is_read_only_once_it_has_narrowed(opens_by_typing):
+    async def teacher(page, row):
+        await page.get_by_label("Town").click()
+        await page.get_by_label("Town").press_sequentially(row["Town"])
+        await page.get_by_role("option", name="Rye").wait_for(state="detached")
+        await page.wait_for_timeout(200)
+        await page.get_by_role("option", name=row["Town"]).click()
+        await page.get_by_role("button", name="Save").click()
+
+    rows = table("Town", "Ely", "Rye", "Deal", "Looe")
+    with site(form(SEARCHED_LIST.replace("OPENS", opens_by_typing))) as shop:
+        result = await showonce.run(await taught(shop.url, rows, teacher), rows)
+    assert statuses(result) == ["done", "done", "parked", "done"]
+    assert shop.column("town") == ["1", "2", "3"]

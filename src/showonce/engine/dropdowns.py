@@ -3,7 +3,7 @@
 Typing, waiting for the exact option and clicking it are one act: Enter would take whichever option a
 stale list has highlighted, and text that is typed but not picked is saved as nothing.
 
-1. Open the list, unless it is open.
+1. Open the list, unless it is open, or earlier rows have shown that typing opens it.
 2. If it has a search field, and that was shown or the option is not in view, type and wait for the answer.
 3. Click the one option that fits. Without one, scroll through the list.
 4. Once the page is still, try the other ways in which such lists are opened and searched; then stop.
@@ -37,6 +37,7 @@ from showonce.page.widgets import (
 from showonce.program.template import slots
 from showonce.values.lists import split_list
 from showonce.values.spoken import split_spoken
+from showonce.values.text import fold
 
 
 def _is_disabled(option: Node) -> bool:
@@ -102,13 +103,14 @@ class _Dropdown:
         if not await self._finder.click_node(self._control, loose=True):
             await self._finder.click(self._entry.query, from_row=self._entry.from_row, loose=True)
 
-    async def _search(self, field: Node, text: str, *, by_keys: bool = False) -> None:
-        """Type, and wait until the list is no longer that of the text before."""
+    async def _search(self, field: Node, text: str, *, by_keys: bool = False) -> bool:
+        """Type, and wait until the list is no longer that of the text before. False if that never showed."""
 
         def listed() -> list[tuple[int, str]]:
             return [(option.id, option.text) for option in self._options(text)]
 
         before, asked = listed(), len(self._surface.requests)
+        was_open = field.id != self._control.id or self._expanded() is not False
         await self._surface.operate([Op("type", field.id, "" if by_keys else text, typed=True)])
         if by_keys:
             await self._surface.type_keys(text)
@@ -117,13 +119,32 @@ class _Dropdown:
             answered = len(self._surface.requests) > asked
             await self._surface.settle()
             await self._look()
-            redrawn = listed() != before and (listed() or not self._target.searches)
-            if answered or redrawn or patience.quiet_for(STILL_S if self._target.searches else CALM_S):
-                return
+            now = listed()
+            # A list that the typing opens may first show what it had before any was done.
+            is_narrowed = was_open or all(fold(text) in fold(label) for _, label in now)
+            if answered or (now != before and is_narrowed and (now or not self._target.searches)):
+                return True
+            if patience.quiet_for(STILL_S if self._target.searches else CALM_S):
+                return False
             await patience.wait()
+
+    async def _search_at_once(self, text: str) -> bool:
+        """Type without opening the list, which would first draw all its options."""
+        known = self._finder.opens_by_typing
+        if not known.get(id(self._target)) or self._expanded() is not False or self._control.disabled:
+            return False
+        if self._target.searches:
+            # The focus may set off a search of its own, which must not pass for ours.
+            await self._surface.operate([Op("focus", self._control.id)])
+            await self._surface.settle()
+        known[id(self._target)] = await self._search(self._control, text) and self._is_open()
+        return known[id(self._target)]
 
     async def _attempts(self, value: str) -> AsyncIterator[None]:
         """Each further way to bring the option into view."""
+        text = value.partition("*")[0] if self._target.fits == "by its start" else value
+        if await self._search_at_once(text) and self._fitting(self._options(value), value):
+            yield
         if not self._is_open():
             await self._open()
         await self._look()
@@ -131,9 +152,8 @@ class _Dropdown:
         if not (field and (self._target.typed or not self._fitting(self._options(value), value))):
             yield
         if field := self._search_field():
-            await self._search(
-                field, value.partition("*")[0] if self._target.fits == "by its start" else value
-            )
+            if await self._search(field, text) and field.id == self._control.id:
+                self._finder.opens_by_typing.setdefault(id(self._target), True)
             yield
         if not self._options(value) and (field := self._search_field()):
             # Some fields search only on real keys, and some only in the first part of a label.

@@ -59,6 +59,8 @@ class Finder:
         """The last one taken."""
         self.pinned: tuple[Query, int] | None = None
         """Which of the elements that fit a query is meant for now."""
+        self.opens_by_typing: dict[int, bool] = {}
+        """By the id of its target, whether a list that is searched in its own field needs no click."""
         self._program = program
         self._quicker: dict[tuple[int, str], Locator] = {}
         self._healer = Healer(program, self.notes)
