@@ -173,6 +173,7 @@ class Sessions:
                 downloads=downloads or self._downloads,
             )
             session = Session(self, await stack.enter_async_context(surface), resends)
+            session.surface.unobserved = self._page is None and self._observer.gate is None
             try:
                 yield session
             finally:
