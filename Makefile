@@ -3,11 +3,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+# pip compiles a wheel, but not an editable install. Where Python writes no bytecode, every command would.
+COMPILE := $(BIN)/python -m compileall -q src
 # A browser test spends much of its time waiting, so three fit on two cores.
 SPREAD := -n 3 --dist worksteal
 QUICK := $(addprefix tests/,values program page learn meaning documents test_docs.py jobs/test_values.py)
 
-.PHONY: help demo test quick lint constraints browser test-tools
+.PHONY: help demo test quick lint constraints reference browser test-tools
 # The steps share one virtual environment and one package manager.
 .NOTPARALLEL:
 
@@ -16,6 +18,7 @@ help:
 	@echo "make test          lint, types, import rules and every test"
 	@echo "make quick         the same, with the tests of the logic and a few in a browser"
 	@echo "make lint          lint, types and import rules only"
+	@echo "make reference     write docs/commands.md from the help of each command"
 	@echo "make constraints   pin the newest versions that pyproject.toml allows"
 
 demo: .venv/product-installed browser
@@ -36,6 +39,9 @@ lint: .venv/dev-installed
 constraints: | $(BIN)/pip
 	$(BIN)/python scripts/write_constraints.py
 
+reference: .venv/product-installed
+	$(BIN)/python scripts/write_reference.py
+
 browser: .venv/product-installed
 	@sh scripts/install-browser.sh $(BIN)/python
 
@@ -47,8 +53,10 @@ $(BIN)/pip:
 
 .venv/product-installed: pyproject.toml constraints.txt | $(BIN)/pip
 	$(PIP_INSTALL) --editable .
+	$(COMPILE)
 	@touch $@
 
 .venv/dev-installed: pyproject.toml constraints.txt | $(BIN)/pip
 	$(PIP_INSTALL) --editable ".[dev]"
+	$(COMPILE)
 	@touch $@ .venv/product-installed
