@@ -59,13 +59,11 @@ def run(
     The exit status is 0 if all is done, 1 if some rows are not, and 2 for bad input.
     """
     leave_on_interrupt("Stopped. Nothing was sent.")
-    import asyncio
     import logging
     import time
 
     import showonce
-    from showonce.api.sources import rows_for
-    from showonce.cli.progress import TerminalObserver
+    from showonce.cli.head_start import head_start
 
     if again and go_on:
         raise click.UsageError(
@@ -74,16 +72,19 @@ def run(
     # The run reports a dead driver itself. Playwright leaves that error in a future that nobody reads.
     logging.getLogger("asyncio").addFilter(lambda record: "from the driver" not in record.getMessage())
     started = time.monotonic()
-    loaded = showonce.load(program)
     reading = {name: options.pop(name) for name in READING}
-    previews = options["out"] is None and bool(loaded.definition.picks())
     options |= {
         "batch": "again" if again else "continue" if go_on else "auto",
         "dates": dates and dates.replace("-", " "),
     }
-    with TerminalObserver().showing() as observer:
-        sheet = rows and rows_for(loaded.definition, rows, ask=observer.ask, **reading)
-        result = asyncio.run(showonce.run(loaded, sheet, keep_records=previews, observer=observer, **options))
+    with head_start(program, headless_here=not (options["watch"] or options["cluster"])) as (runner, loaded):
+        from showonce.api.sources import rows_for
+        from showonce.cli.progress import TerminalObserver
+
+        options["keep_records"] = options["out"] is None and bool(loaded.definition.picks())
+        with TerminalObserver().showing() as observer:
+            sheet = rows and rows_for(loaded.definition, rows, ask=observer.ask, **reading)
+            result = runner.run(showonce.run(loaded, sheet, observer=observer, **options))
     preview(result)
     summarise(
         result,
