@@ -7,7 +7,6 @@ from showonce.engine.patience import CALM_S, STILL_S
 from showonce.engine.requests.exploring import Explorer
 from showonce.engine.requests.reading import NOTHING_FITS, as_meant
 from showonce.engine.requests.talk import Candidate, Doubt, Talk
-from showonce.meaning.matching import match_cell
 from showonce.page.options import Option
 from showonce.page.options.model import is_built
 from showonce.page.snapshot import Snapshot
@@ -24,6 +23,8 @@ def items_like(build: Target, snapshot: Snapshot) -> list[Option]:
 
 
 def _meant(cell: str, options: Sequence[Option], talk: Talk) -> Option | Doubt:
+    from showonce.meaning.matching import match_cell
+
     answer = talk.answers.get(wording(cell))
     said = (answer.say or next(iter(answer.choose), "") if answer else "") or cell
     if same := [option for option in options if fold(option.label) == fold(said)]:

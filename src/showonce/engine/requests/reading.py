@@ -9,8 +9,6 @@ from showonce.engine.requests.literals import date_fit, phrases_in, seat_fit, te
 from showonce.engine.requests.talk import Candidate
 from showonce.engine.requests.wants import Fit, Want, candidate, named
 from showonce.meaning import options as meant
-from showonce.meaning.matching import match
-from showonce.meaning.splitting import split_requests
 from showonce.page.options import Option, options_of
 from showonce.page.snapshot import Snapshot
 from showonce.program.requests import Answer
@@ -27,6 +25,8 @@ def one_a_line(requests: Sequence[str]) -> str:
 
 
 def split(cell: str, options: Sequence[Option]) -> list[str]:
+    from showonce.meaning.splitting import split_requests
+
     if cell.endswith("\n"):
         return [line.strip() for line in cell.splitlines() if line.strip()]
     labels = [text for option in options if not option.seat for text in (option.label, option.group) if text]
@@ -62,6 +62,8 @@ def _want(choice: meant.Choice, request: str) -> Want:
 
 
 def _by_meaning(request: str, options: Sequence[Option]) -> Fit:
+    from showonce.meaning.matching import match
+
     offered = as_meant(options)
     if not offered:
         return Fit(doubt=NOTHING_FITS, fits_nothing=True)
