@@ -171,6 +171,26 @@ async def test_the_last_click_saves_and_any_other_that_could_is_guarded(imported
     ]
 
 
+@pytest.mark.parametrize(
+    ("ending", "marks"),
+    [
+        ([w.click("aria/Save"), w.click("aria/Add another")], ["this saves", "may save"]),
+        (
+            [w.click("aria/Add a line", to=URL), w.click("aria/Zapisz"), w.click("li > a")],
+            ["may save", "this saves", "may save"],
+        ),
+        ([w.click("aria/Verify")], ["may save"]),
+        ([w.click("aria/Search")], ["may save"]),
+        ([w.click("div > a")], ["this saves"]),
+        ([w.click('aria/Finished[role="switch"]')], ["this saves"]),
+        ([], ["this saves"]),
+    ],
+)
+async def test_whatever_ends_the_typing_is_guarded(imported, ending, marks):
+    said = sentences(await imported(NAME, *ending, rows=PEOPLE))
+    assert [text.rpartition("(")[2][:-1] for text in said if text.endswith(")")] == marks
+
+
 async def test_a_record_is_opened_by_its_key_and_not_by_its_place(imported):
     rows = table("Number|Status", "INV-7|Paid", "INV-8|Open", "INV-9|Open")
     program = await imported(

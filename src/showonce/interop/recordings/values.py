@@ -103,6 +103,9 @@ class Values:
         if deed.verb == "check" or way.cost >= ex.UNKNOWN_CODE:
             return False
         is_named = any(name_likeness(name, deed.on.words, *deed.on.names) for name in way.columns)
+        # "new" for "New York" is an option's value, and would choose New York for "New Delhi" too.
+        if deed.by_value and "|words:" in way.template and "|lower" in way.template:
+            return False
         return is_named or not (_could_be_a_code(deed) and columns.column_for(deed.on, self.table.columns))
 
     def guessed(self, deeds: list[Deed], cells: dict[str, str]) -> list[Deed]:
