@@ -1,7 +1,5 @@
 """Going from one item's page to the next without the list, and the links for which that would be wrong."""
 
-import secrets
-
 import pytest
 
 from tests.apps.support.web import Reply, redirect
@@ -11,15 +9,19 @@ from tests.lists.sites import only
 pytestmark = pytest.mark.slow
 
 
-async def emails(job, *, pages=True):
+async def show(job, *, pages):
     async with job.teach() as demo:
         await demo.pick(job.at(".name a"), "Name", every=True)
         if pages:
             await demo.all_pages()
         await job.at(".name a").click()
         await demo.pick(job.at(".email"), "Email")
+
+
+async def emails(job, *, pages=True):
+    await show(job, pages=pages)
     job.site.log.clear()
-    return await job.records(timeout_s=4)
+    return await job.records()
 
 
 def asked(site, path, name):
@@ -66,7 +68,7 @@ async def test_a_link_whose_click_does_more_is_always_clicked(job, site, effect)
     assert await emails(job, pages=False) == only(site.people, "Name", "Email")
 
 
-async def test_links_that_hold_for_one_use_are_clicked_once_one_has_failed(job, site):
+async def test_links_that_work_only_straight_from_the_list_are_clicked_once_one_has_failed(job, site):
     site.size, site.people, valid = 6, site.people[:6], []
     sites.served_pages(site, link="")
     listing = site.routes["/"]
@@ -82,20 +84,19 @@ async def test_links_that_hold_for_one_use_are_clicked_once_one_has_failed(job, 
     assert asked(site, "/person", "id") == ["100", "101", "102", "102", "103", "104", "105"]
 
 
-async def test_a_pager_that_holds_only_until_the_next_page_load_loses_no_page(job, site):
-    site.size, site.people, ticket = 2, site.people[:8], [""]
+async def test_a_pager_that_works_only_straight_from_its_page_loses_no_page(job, site):
+    site.size, site.people, furthest = 2, site.people[:8], [1]
     sites.served_pages(site, link="")
     listing = site.routes["/"]
 
-    def with_ticket(request):
+    def in_order(request):
         number = int(request.query.get("page", 1))
-        if number > furthest[0] and request.query["t"] != ticket[0]:
+        if number > furthest[0] and site.log[-2][0] == "/person":
             return redirect("/")
-        furthest[0], ticket[0] = max(furthest[0], number), secrets.token_hex(4)
-        return Reply(listing(request).body.replace("?page=", f"?t={ticket[0]}&page="))
+        furthest[0] = max(furthest[0], number)
+        return listing(request)
 
-    furthest = [1]
-    site.routes |= {"/": with_ticket, "/person": lambda request: ticket.insert(0, "") or site.person(request)}
+    site.routes["/"] = in_order
 
     assert await emails(job) == only(site.people, "Name", "Email")
 
@@ -116,3 +117,16 @@ async def test_a_list_that_loses_each_opened_item_gives_them_all(job, site):
     site.routes["/"] = lambda request: listing(request) if site.people else sites.html("<p>No results.</p>")
 
     assert await emails(job) == only(everyone, "Name", "Email")
+
+
+async def test_a_link_to_a_file_does_not_get_the_values_of_the_item_before(job, site):
+    sites.served_pages(site, link="")
+    site.people = site.people[:4]
+    await show(job, pages=False)
+    attached = Reply("A file", headers={"Content-Disposition": "attachment"})
+    site.interfere = lambda request: attached if request.query.get("id") == "103" else None
+
+    result = await job.run(timeout_s=3)
+
+    assert not result.ok
+    assert result.records == only(site.people[:3], "Name", "Email")

@@ -14,8 +14,9 @@ from urllib.parse import unquote, urldefrag
 
 from showonce.engine.actions import Actions
 from showonce.engine.patience import CALM_S
+from showonce.engine.stops import Failed
 from showonce.engine.surface import Surface
-from showonce.page.request import Request, same_site
+from showonce.page.request import same_site
 from showonce.page.snapshot import Node
 
 # What Python and a browser resolve alike, whatever the page's encoding: ASCII, and no \ or // in the path.
@@ -75,7 +76,11 @@ class Links:
     async def follow(self, link: Node) -> None:
         self._actions.may_not_exist = False
         referrer = "" if "noreferrer" in link.attrs.get("rel", "") else link.document.url
-        await self._actions.go(link.address("href"), fresh=True, referrer=referrer)
+        address, loads = link.address("href"), self._surface.loads
+        await self._actions.go(address, fresh=True, referrer=referrer)
+        # After a download, the tab still shows the page of the item before.
+        if self._surface.loads == loads:
+            raise Failed(f"{address} is not a page.")
 
     def distrust(self, link: Node) -> None:
         self._scripted.add(_kind(link))
@@ -97,13 +102,9 @@ class Links:
         finally:
             verdict.cancel()
 
-    def first_request(self, link: Node) -> Request | None:
-        """What the link's site was asked first, when the link was last used."""
-        return next((one for one in self._surface.requests if same_site(one.url, link.document.url)), None)
-
     def _judge(self, link: Node, *, plain: bool) -> None:
         address = unquote(urldefrag(link.address("href")).url)
-        first = self.first_request(link)
+        first = next((request for request in self._surface.requests if same_site(request.url, address)), None)
         if plain and first and first.loads_page and not first.writes and unquote(first.url) == address:
             self._proofs[_kind(link)].add(address)
         else:

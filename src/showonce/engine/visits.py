@@ -58,7 +58,7 @@ class Visits:
         click = self._steps[self._at]
         assert isinstance(click, s.Click)
         path = self._run.program.target_of(click).path
-        return link_at(path and find_field(record, path))
+        return link_at(find_field(record, path)) if path else None
 
     def can_reach(self, record: Record) -> bool:
         """Whether it can be opened from any page."""
@@ -81,15 +81,14 @@ class Visits:
         if link and retries and self._surprise not in self._statuses:
             self._links.distrust(link)
 
-    def _status(self, link: Node) -> int:
-        request = self._links.first_request(link)
-        return request.status if request else -1
+    def _status(self) -> int:
+        return next((request.status for request in self._run.surface.requests if request.loads_page), -1)
 
     async def _click(self, link: Node | None, turn: Turn) -> None:
         async with self._links.watching(link):
             await self._run.block([self._steps[self._at]], turn)
         if link:
-            self._statuses.add(self._status(link))
+            self._statuses.add(self._status())
             known = self._earlier.nodes if self._earlier else []
             self._lasting |= any(node.attrs.get("href") == link.attrs["href"] for node in known)
             self._earlier = link.document
@@ -100,6 +99,6 @@ class Visits:
             await self._links.follow(link)
         except SurfaceError as error:
             raise Failed(str(error)) from error
-        if (status := self._status(link)) not in self._statuses:
+        if (status := self._status()) not in self._statuses:
             self._surprise = status
             raise Failed(f"{link.address('href')} answered with {status}.")
