@@ -61,6 +61,7 @@ def entry(step: s.Entering, target: Target, found: Code) -> Code:
                 searches=target.searches or None,
                 several=target.several or None,
                 adds=adds if target.several else None,
+                closer=parts["closer"].name if "closer" in parts else None,
                 shows_choice=False if target.unreadable else None,
             )
         case "tags":

@@ -77,10 +77,8 @@ def _one_look(scope: Code, verb: str, words: str, section: str | None, target: T
 
     name = said(words) if target.name is None else literal(target.name)
     if target.widget in ("radios", "boxes"):
-        role = target.role or "radio"
-        if target.attributes:
-            return scope.call("locator", css_of(target))
-        found = call("under", name, scope.call("get_by_role", role))
+        css = [css_of(target)] if target.attributes else []
+        found = call("group", scope, name, target.role or "radio", *css)
     else:
         found = _by_words(scope, verb, name, target)
     if section and target.record:
@@ -203,24 +201,24 @@ def on_page(target: Target) -> Code:
     return in_window(target.window, target.framed, find)
 
 
-def items_of(shape: ListShape, scope: Code) -> Code:
-    """The main element of each record, among the headings and adverts that are built like one."""
+def container_of(shape: ListShape, scope: Code, *, nested: bool) -> Code:
+    """The element around a list's records. In a record, the path to it starts at the record itself."""
     if shape.every > 1:
         raise Inexpressible("a grid of cells that has no element for each record")
-    inside, item = paths.parse(shape.inside), paths.parse(shape.item)
-    is_nested = scope.head not in ("page", "frame", "tab")
-    # Inside a record, the path to the list starts at the record itself.
-    if is_nested and inside:
-        scope = call("part", scope, shape.inside, itself=True)
-    elif is_nested:
-        return call("part", scope, shape.item, itself=True)
-    elif not (shape.columns or shape.under or shape.nth):
-        whole = (*inside, *item)
-        return scope.call("locator", _css((whole[0]._replace(child=False), *whole[1:])))
+    if nested:
+        scope = call("part", scope, shape.inside, itself=True) if shape.inside else scope
     else:
-        scope = scope.call("locator", _css((inside[0]._replace(child=False), *inside[1:])))
+        first, *rest = paths.parse(shape.inside or "html")
+        scope = scope.call("locator", _css((first._replace(child=False), *rest)))
     if shape.columns:
         scope = call("with_columns", scope, *shape.columns)
     if shape.under or shape.nth:
         scope = call("list_under", scope, shape.under, *[shape.nth, shape.of or 0] if shape.nth else [])
-    return scope.call("locator", _css(item))
+    return scope
+
+
+def item_css(shape: ListShape) -> str:
+    """From the container to the main element of each record."""
+    path = paths.parse(shape.item)
+    path = path[1:] if not shape.inside and path[0].child else path
+    return _css(path) if path else ":scope"

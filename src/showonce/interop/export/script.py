@@ -1,7 +1,7 @@
 """A whole script: its heading, the job, and the helpers that the job needs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
@@ -51,7 +51,10 @@ def _opening(part: str, program: Program, writer: Writer) -> list[str]:
 
 
 def _settlements(program: Program) -> Iterator[tuple[str, Code]]:
-    taught = {"dates": program.columns.dates, "decimal": program.columns.decimals}
+    taught: dict[str, Mapping[str, str]] = {
+        "dates": program.columns.dates,
+        "decimal": program.columns.decimals,
+    }
     uses = dict.fromkeys((how.kind, slot.name) for slot in program.slots() for how in slot.filters)
     for kind, name in uses:
         if kind in _CONVENTIONS and name != TODAY and name not in program.picks():
@@ -64,7 +67,9 @@ def _settlements(program: Program) -> Iterator[tuple[str, Code]]:
 def _main(program: Program, parts: list[str], writer: Writer) -> Iterator[Code]:
     parser, columns = Code("parser"), program.needed_columns()
     settlements = list(_settlements(program)) if columns else []
-    yield call("parser = command_line", Code("START"))
+    yield call("parser = command_line")
+    if not program.start:
+        yield parser.call("add_argument", "--start", required=True, metavar="URL", help="the first address")
     if columns:
         yield parser.call(
             "add_argument", "rows", type=Code("Path"), metavar="ROWS", help="a CSV, xlsx or JSON file"
@@ -93,6 +98,7 @@ def _main(program: Program, parts: list[str], writer: Writer) -> Iterator[Code]:
     yield call(
         "run",
         _OPTIONS,
+        Code("START" if program.start else "options.start"),
         Code("steps"),
         *[_ROWS] * bool(columns),
         picks=[*program.picks(), *["download"] * downloads] if reads_values(program) else None,
@@ -111,10 +117,10 @@ def _job(program: Program) -> tuple[list[str], list[str]]:
     parts = [part for part in ("sign_in", "before", "steps", "after") if getattr(program, part)]
     # The kept sign-in stands in for the steps that led up to it.
     parts = [part for part in parts if part != "sign_in" or not program.login]
-    constants = literal(program.start).after("START = ").lines()
+    constants = literal(program.start).after("START = ").lines() if program.start else []
     if columns := program.needed_columns():
         constants += literal(columns).after("COLUMNS = ").lines()
-    pieces = [constants]
+    pieces = [constants] if constants else []
     for part in parts:
         steps = getattr(program, part)
         if part != "steps" and any(isinstance(step, s.Pick) for step in s.walk(steps)):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import groupby
 
 from showonce.interop.export import locators
@@ -221,11 +222,10 @@ class Writer:
     def _records(self, listing: Listing, *, saves: bool) -> Code:
         shape = listing.shape
         if listing.nested and self.item:
-            items = locators.items_of(shape, self.item)
+            inside = locators.container_of(shape, self.item, nested=True)
         else:
-            items = locators.in_window(
-                listing.window, shape.in_frame, lambda scope: locators.items_of(shape, scope)
-            )
+            find = partial(locators.container_of, shape, nested=False)
+            inside = locators.in_window(listing.window, shape.in_frame, find)
         known_by: object = None if shape.known_by == "text" else shape.known_by
         if saves and shape.named_by and not (shape.before or shape.after):
             names = [call("read", locators.in_item(Code("one"), path)) for path in shape.named_by]
@@ -233,7 +233,8 @@ class Writer:
         is_grid = any(self._reads_columns()) and "tr" not in shape.item.replace(".", " ").split()
         return call(
             "Records",
-            items,
+            inside,
+            locators.item_css(shape),
             known_by=known_by,
             has=[one.split()[-1] for one in shape.has] if shape.has and shape.needs else None,
             needs=shape.needs if shape.has and shape.needs > 1 else None,

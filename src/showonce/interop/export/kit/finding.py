@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 
-from playwright.sync_api import Frame, Locator, Page
+from playwright.sync_api import Error, Frame, Locator, Page
 
 from showonce.interop.export.kit.session import (
+    CALM_S,
     STILL_S,
     Failed,
     Parked,
@@ -31,6 +33,14 @@ def field(scope: Scope, name: str, role: str = "textbox") -> Locator:
     others = {"textbox": "[contenteditable]", "file": "[type=file]", "any": "input,select,textarea,[role]"}
     alike = scope.get_by_role(role, include_hidden=True)  # type: ignore[arg-type]
     return js_locator(alike.or_(scope.locator(others[role])) if role in others else alike, "isCalled", name)
+
+
+def group(scope: Scope, name: str, role: str, css: str = ":not(*)") -> Locator:
+    """The radio buttons or boxes that fit the selector or, if the page has renamed them, follow this name."""
+    marked = scope.locator(css)
+    titled = js_locator(scope.get_by_role(role, include_hidden=True), "isInGroup", name)  # type: ignore[arg-type]
+    wait_until(lambda: marked.count() or titled.count(), STILL_S)
+    return marked if marked.count() else titled
 
 
 def widget(scope: Scope, name: str, css: str) -> Locator:
@@ -117,8 +127,20 @@ def dismiss_notices() -> bool:
     return False
 
 
+def open_menus(locator: Locator) -> bool:
+    """Point at each menu that hides entries, until the element shows."""
+    menus = js_locator(locator.page.locator("li, div, nav"), "isClosedMenu")
+    for menu in menus.element_handles()[:20]:
+        with suppress(Error):
+            menu.hover(timeout=1000)
+            if locator.count():
+                return True
+    return False
+
+
 def one(locator: Locator) -> Locator:
     """The only match, once it is there. Of several, none is taken, unless all are links to one page."""
+    has_pointed = False
     for quiet in looks():
         count = locator.count()
         if count == 1:
@@ -127,8 +149,10 @@ def one(locator: Locator) -> Locator:
             return locator.last
         if count and quiet >= STILL_S:
             raise Failed(f"{count} elements fit, and nothing says which one is meant.")
-        if not count:
-            dismiss_notices()
+        if not count and not dismiss_notices() and quiet >= CALM_S and not has_pointed:
+            has_pointed = True
+            if open_menus(locator):
+                return one(locator)
     raise Failed("The page has no such element.")
 
 

@@ -1,6 +1,7 @@
 """Going through the records of a list, over all its pages, while it may shrink, reorder or scroll."""
 
 import re
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -60,6 +61,8 @@ class Walk:
         passed.append(self.view)
         if (later := self.more()) in passed:
             return False
+        if not later:
+            self.records.check_is_empty(may_be_empty=True)
         if self.page.url != self.address and not writes():
             self.address, self.turns, self.posted = self.page.url, 0, False
         else:
@@ -96,7 +99,7 @@ def stated_total(shown: int) -> int | None:
 def inner(records: Records) -> Iterator[Locator]:
     """Each record of a list inside a record."""
     for item in records.view():
-        yield records.items.nth(item.at)
+        yield records.element(item)
 
 
 def each(records: Records, pager: Pager | None = None, *, searched: bool = False) -> Iterator[Locator]:
@@ -113,7 +116,7 @@ def each(records: Records, pager: Pager | None = None, *, searched: bool = False
         if item := next((item for item in old if mark(item) not in done), None):
             done.add(mark(item))
             count, actions = count + 1, session.actions
-            yield records.items.nth(item.at)
+            yield records.element(item)
             if session.actions > actions:
                 walk.come_back()
                 # Pages without an address of their own start from the first one again after a page load.
@@ -133,6 +136,8 @@ def each(records: Records, pager: Pager | None = None, *, searched: bool = False
             del passed[1:-1]
         else:
             break
+    if pager and count and not (walk.turns or walk.has_pages or searched):
+        print("No further page of the list was found.", file=sys.stderr)
     if total and count < total:
         raise Failed(f"The page says that its list has {total:,} records, but only {count:,} were found.")
 
@@ -162,7 +167,7 @@ def each_to_save(
             continue
         done.add(item.key)
         actions, walk.posted = session.actions, False
-        yield records.items.nth(item.at)
+        yield records.element(item)
         if session.actions == actions:
             continue
         walk.come_back()
@@ -195,7 +200,7 @@ def record(row: Row) -> Iterator[None]:
         session.entries.clear()
         if row.failures >= 5:
             raise
-        row.problems.append(explain(error))
+        row.problems.append(f'"{session.item[:60]}": {explain(error)}')
     finally:
         records += row.results()
         row.cells, row.picked, row.records = cells, picked, records

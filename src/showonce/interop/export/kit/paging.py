@@ -5,7 +5,9 @@ from typing import Any
 from playwright.sync_api import Locator
 
 from showonce.interop.export.kit.acting import click
+from showonce.interop.export.kit.finding import open_menus
 from showonce.interop.export.kit.session import (
+    CALM_S,
     STILL_S,
     Parked,
     check_replies,
@@ -72,6 +74,6 @@ def shows(locator: Locator) -> bool:
 
 def sought(locator: Locator) -> Locator:
     """An element that the row names, on whichever page of the list it is."""
-    if not shows(locator):
+    if not (wait_until(locator.count, CALM_S) or open_menus(locator) or shows(locator)):
         raise Parked("The page has no such record. Correct the row.")
     return locator

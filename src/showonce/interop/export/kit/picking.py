@@ -94,7 +94,7 @@ def pick_from_page(row: Row, picks: Picks) -> None:
     """Read values that the page may still be drawing. A page that lacks them all is the wrong page."""
     loaded = any(request.is_navigation_request() for request in session.requests)
     # A pane or a dialog shows the last item's values until it has those of this one.
-    stale = None if loaded else session.memory.get(tuple(picks))
+    stale = None if loaded else {name: session.last_picked.get(name) for name in picks}
     for quiet in looks():
         values = read_all(picks)
         filled = [bool(text) and not text.lower().startswith("loading") for text in values.values()]
@@ -104,6 +104,6 @@ def pick_from_page(row: Row, picks: Picks) -> None:
     check_replies()
     if not any((one[0] if isinstance(one, tuple) else one).count() for one in picks.values()):
         raise Failed(f"The page does not show {', '.join(picks)}.")
-    session.memory[tuple(picks)] = values
+    session.last_picked |= values
     row.picked |= values
     row.cells |= values

@@ -10,7 +10,6 @@ from showonce.interop.export.kit.session import (
     CALM_S,
     STILL_S,
     Failed,
-    asks_password,
     check_replies,
     js_locator,
     js_values,
@@ -51,7 +50,7 @@ class Item(NamedTuple):
 
 
 class Records:
-    """A list: the matches of `items` that are no headings, totals or adverts.
+    """A list: the matches of the selector `item` that are no headings, totals or adverts.
 
     A record holds `needs` of the elements in `has`, none in `unless`, and has from `cells[0]` to `cells[1]`
     cells. Hidden ones count unless they are `filtered`. It is `known_by` its "link", "links", "box", "id",
@@ -60,7 +59,8 @@ class Records:
 
     def __init__(
         self,
-        items: Locator,
+        inside: Locator,
+        item: str,
         *,
         known_by: str | Callable[[Locator], object] = "text",
         has: Sequence[str] = (),
@@ -72,7 +72,8 @@ class Records:
         adverts: bool = False,
         filtered: bool = False,
     ) -> None:
-        self.items, self.known_by, self.skip, self.filtered = items, known_by, skip, filtered
+        self.inside, self.item, self.items = inside, item, inside.locator(item)
+        self.known_by, self.skip, self.filtered = known_by, skip, filtered
         self.tests = {"has": has, "needs": needs, "unless": unless, "cells": cells}
         self.tests |= {"headed": headed, "adverts": adverts}
         self.names: dict[str, str] = {}
@@ -83,7 +84,7 @@ class Records:
         found = [
             (at, one) for at, one in enumerate(js_values(self.items, "describeRecord", self.tests)) if one
         ]
-        found = [(at, one) for at, one in found[self.skip[0] : len(found) - self.skip[1]]]
+        found = found[self.skip[0] : len(found) - self.skip[1]]
         shown = [(at, one) for at, one in found if one["shown"]]
         texts, last = {one["text"] for _, one in shown}, {one["group"]: at for at, one in shown}
         hidden = [
@@ -108,6 +109,10 @@ class Records:
             view.append(Item(at, (name, counts[name]), one["text"], stated, one["place"]))
         return view
 
+    def element(self, item: Item) -> Locator:
+        session.item = item.text
+        return self.items.nth(item.at)
+
     def changed(self, old: list[Item], quiet_s: float) -> list[Item]:
         """The list once it shows other records and has come to rest, or as it is after a quiet time."""
         loaded = all(request.is_navigation_request() for request in session.requests) and session.requests
@@ -118,12 +123,18 @@ class Records:
         check_replies()
         return view
 
+    def check_is_empty(self, *, may_be_empty: bool) -> None:
+        """A list that has gone is an error, and so is an empty one where nothing was searched for."""
+        says_so = any(map(NOTHING_FOUND.search, page_texts().splitlines()))
+        if not (says_so or (may_be_empty and self.inside.count())):
+            raise Failed("The list is not on the page, and the page does not say that it is empty.")
+
     def first_view(self, *, may_be_empty: bool) -> list[Item]:
-        """A search may begin a moment after the typing. A list that has gone is an error."""
+        """A search may begin a moment after the typing."""
         if not session.requests:
             self.changed(self.view(), STILL_S)
-        view = self.changed([], STILL_S)
-        says_so = any(map(NOTHING_FOUND.search, page_texts().splitlines())) if not view else True
-        if (not view and asks_password()) or not (says_so or may_be_empty or wait_until(self.view)):
-            raise Failed("The list is not on the page, and the page does not say that it is empty.")
-        return view or self.view()
+        if not (view := self.changed([], STILL_S)):
+            self.check_is_empty(may_be_empty=may_be_empty)
+        if len(set(js_values(self.inside, "regionOf", self.item)) - {None}) > 1:
+            raise Failed("Several lists fit, and nothing says which one is meant.")
+        return view

@@ -108,10 +108,11 @@ def xlsx_lines(content: bytes, columns: Sequence[str], name: str | None) -> Line
     for line in [line for line in lines if line > header]:
         if sheet.row_dimensions[line].hidden and any(texts[line]):
             raise Halted(f"Row {line} is hidden. Show it or delete it, and save the workbook.")
-        for cell in (formulas[sheet.title].cell(line, at + 1) for at in used):
+        for at in used:
+            cell = formulas[sheet.title].cell(line, at + 1)
             result = sheet[cell.coordinate]
             uncomputed = cell.data_type == "f" and result.value is None and result.data_type == "n"
-            if uncomputed or lines[line][cell.column - 1] is None:
+            if uncomputed or lines[line][at] is None:
                 raise Halted(
                     f"Cell {cell.coordinate} has a formula or format that cannot be read. Save as CSV."
                 )

@@ -39,9 +39,9 @@ def form_state(entries: list[Entry]) -> str:
 def complaints(before: Glance, now: Glance, entries: list[Entry]) -> str:
     """The new error messages. On a page without the form, red text may be no more than a part of it."""
     cells = fold(" ".join(entry.value for entry in entries))
-    new = [line for line in now.fresh if line not in before.lines or line in before.errors]
+    new = [line for line in now.fresh if line not in before.lines]
     troubled = [line for line in new if any(word not in cells for word in TROUBLE.findall(fold(line)))]
-    marked = [line for line in now.errors if line in new or line not in before.lines]
+    marked = [line for line in now.errors if line not in before.lines]
     if entries and form_state(entries) != "kept":
         marked = [line for line in marked if line in troubled]
     said = [line for line in marked if re.search(r"[^\W\d]", line)] or (troubled if len(new) <= 3 else [])

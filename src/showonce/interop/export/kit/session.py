@@ -71,7 +71,9 @@ class Session:
         """What to click when a banner is in the way."""
         self.entries: list[Any] = []
         """What has been entered since the form began."""
-        self.memory: dict[object, object] = {}
+        self.item = ""
+        """The text of the record that a loop is at."""
+        self.last_picked: dict[str, str] = {}
 
     def follow(self, page: Page) -> None:
         self.page = page
@@ -190,11 +192,15 @@ def check_replies(*, may_not_exist: bool = False) -> None:
         broken = request.failure and "ABORTED" not in request.failure
         if missing or broken or status >= 500 or status in (401, 403, 408, 429):
             raise Failed(f"{request.url} answered with error {status or request.failure}.")
+        if is_page and 300 <= status < 400 and session.home and asks_password():
+            raise Failed("The site asks for a sign-in again.")
 
 
 def writes() -> list[int]:
     """The status of each request with which the last action wrote to the site. 0 is no reply."""
-    return [status for sent, status in session.requests.items() if sent.method not in ("GET", "HEAD")]
+    sent = [request for request in session.requests if request.method not in ("GET", "HEAD", "OPTIONS")]
+    forms = [request for request in sent if request.is_navigation_request()]
+    return [session.requests[request] for request in forms or sent]
 
 
 def asks_password() -> bool:

@@ -9,9 +9,9 @@ from decimal import Decimal, InvalidOperation
 
 from playwright.sync_api import Locator
 
-from showonce.interop.export.kit.acting import click
+from showonce.interop.export.kit.acting import action, click
 from showonce.interop.export.kit.entering import Entry, choose_among, fill, holds, leave_field, select
-from showonce.interop.export.kit.finding import Scope, field, one, under
+from showonce.interop.export.kit.finding import Scope, field, group, one
 from showonce.interop.export.kit.session import (
     CALM_S,
     STILL_S,
@@ -19,7 +19,6 @@ from showonce.interop.export.kit.session import (
     Parked,
     js_locator,
     js_values,
-    looks,
     session,
     wait_for_replies,
     wait_until,
@@ -31,8 +30,9 @@ from showonce.values.lists import split_list
 from showonce.values.sameness import bare
 
 
-def shown_by(control: Locator) -> list[tuple[str, str]]:
-    return [(text, kind) for texts in js_values(control, "shownBy") for text, kind in texts]
+def shown_by(control: Locator, option: str = "[role=option]") -> list[tuple[str, str]]:
+    """Each text that a widget shows apart from its open options, with the kind of element that holds it."""
+    return [(text, kind) for texts in js_values(control, "shownBy", option) for text, kind in texts]
 
 
 def hold_choices(control: Locator, choices: list[list[str]], again: Callable[[], object]) -> None:
@@ -51,34 +51,36 @@ def opened(control: Locator, css: str) -> Locator:
     return js_locator(js_locator(control, "documentOf").locator(css), "isNew")
 
 
-def pick_option(control: Locator, value: str, option: str, label: str | None, searches: bool) -> list[str]:
-    """Open, type and click the exact option. Enter would take whichever one a stale list has marked."""
-    if js_values(control, "noteShown") != [True]:
-        click(control)
-    options, search = opened(control, option), js_locator(control, "searchField")
-    typed = False
-    for quiet in looks():
-        texts = js_values(options, "optionTexts")
-        found = matching([whole for whole, _ in texts], value)
-        found = found or matching([divided for _, divided in texts], value, label)
-        if not typed and (searches or not found) and search.count():
-            typed = True
+def fitting_options(options: Locator, css: str, value: str, label: str | None) -> list[list[str]]:
+    """The texts of each option that the value means. A box around such an option is none."""
+    texts = js_values(options, "optionTexts", css)
+    found = matching([one[0] for one in texts], value) or matching([one[1] for one in texts], value, label)
+    return [texts[at][:2] for at in found if not any(at < other <= at + texts[at][2] for other in found)]
+
+
+def pick_option(control: Locator, value: str, css: str, label: str | None, searches: bool) -> list[str]:
+    """Type and click the exact option. Enter would take whichever one a stale list has marked."""
+    options, search = opened(control, css), js_locator(control, "searchField")
+    wait_until(lambda: options.count() or search.count(), STILL_S)
+    if (searches or not fitting_options(options, css, value, label)) and search.count():
+        with action():
             search.fill(value)
             search.press("End")
-            wait_until(lambda: False, 2 * CALM_S if searches else 0)
-        elif len(found) == 1:
-            whole, divided = texts[found[0]]
-            click(js_locator(options, "hasText", whole).last)
-            return [value, whole, divided.split(" | ")[0]]
-        elif not found and quiet and any(js_values(options.last, "scrollOptions")):
-            continue
-        elif quiet >= STILL_S:
+        wait_until(lambda: session.requests, STILL_S if searches else 0)
+        wait_for_replies()
+    while not wait_until(lambda: fitting_options(options, css, value, label), 0.05):
+        if not any(js_values(options.last, "scrollOptions")):
+            wait_until(lambda: fitting_options(options, css, value, label), STILL_S)
             break
-    raise Parked(f'The list has {len(found) or "no"} options called "{value}".')
+    if len(found := fitting_options(options, css, value, label)) != 1:
+        raise Parked(f'The list has {len(found) or "no"} options called "{value}".')
+    whole, divided = found[0]
+    click(js_locator(options, "hasText", whole).last)
+    return [value, whole, divided.split(" | ")[0]]
 
 
 def close_list(control: Locator) -> None:
-    if js_values(control, "noteShown") == [True]:
+    if js_values(control, "isExpanded") == [True]:
         control.page.keyboard.press("Escape")
 
 
@@ -104,6 +106,7 @@ def choose_in_list(
     searches: bool = False,
     several: bool = False,
     adds: bool = False,
+    closer: str = "",
     shows_choice: bool = True,
 ) -> None:
     """Choose in a drop-down or an autocomplete whose options fit the selector `option`.
@@ -115,16 +118,31 @@ def choose_in_list(
     control = one(locator)
     before = shown_by(control)
 
+    def is_open(has_picked: bool) -> bool:
+        if control.get_attribute("aria-expanded") is None and has_picked:
+            return not wait_until(lambda: not opened(control, option).count(), CALM_S)
+        return js_values(control, "isExpanded") == [True]
+
     def pick_each() -> list[list[str]]:
-        # A second click on a chosen option would take it away again.
-        choices = [
-            [wanted]
-            if several and any(says(text, wanted) for text, _ in shown_by(control))
-            else pick_option(control, wanted, option, label, searches)
-            for wanted in (split_list(value) if several else [value])
-        ]
-        if several:
-            close_list(control)
+        choices, has_picked = [], False
+        for wanted in split_list(value) if several else [value]:
+            # A second click on a chosen option would take it away again.
+            if several and any(says(text, wanted) for text, _ in shown_by(control, option)):
+                choices.append([wanted])
+                continue
+            if not is_open(has_picked):
+                if not has_picked:
+                    js_values(control, "noteShown")
+                click(js_locator(control, "faceOf"))
+            choices.append(pick_option(control, wanted, option, label, searches))
+            has_picked = True
+        if several and is_open(has_picked):
+            if closer:
+                click(js_locator(opened(control, "*"), "reads", closer))
+            elif js_values(control, "isExpanded") == [True]:
+                close_list(control)
+            else:
+                click(control)
         return choices
 
     choices = pick_each()
@@ -136,10 +154,11 @@ def choose_in_list(
 
 def choose_any(scope: Scope, name: str, value: str) -> None:
     """Choose in a select, a group of radio buttons or a drop-down, whichever has this name."""
-    control, buttons = field(scope, name, "combobox"), under(name, scope.get_by_role("radio"))
-    wait_until(lambda: not value or control.count() or buttons.count())
-    if not control.count():
-        choose_among(buttons, value)
+    control = field(scope, name, "combobox")
+    if not value:
+        return
+    if not wait_until(control.count, STILL_S):
+        choose_among(group(scope, name, "radio"), value)
     elif control.and_(scope.locator("select")).count():
         select(control, value)
     else:
@@ -188,10 +207,19 @@ def turn_to_month(control: Locator, day: datetime, most_pages: int) -> bool:
         text = " ".join(js_values(picker, "pickerMonth"))
         names = re.findall(r"([^\W\d_]{3,})\.?,?\s*(\d{4})\b|(\d{4})\s*([^\W\d_]{3,})", text)
         first = next(filter(None, (parse_date(f"1 {a or d} {b or c}", None) for a, b, c, d in names)), None)
-        return first and (day.year - first.year) * 12 + day.month - first.month
+        return (day.year - first.year) * 12 + day.month - first.month if first else None
 
     while wait_until(lambda before=month: months_away() not in (None, before), STILL_S):  # type: ignore[misc]
         month = months_away()
+        year_field, month_field = (js_locator(picker, "pickerField", one) for one in (True, False))
+        if month and abs(month) > 12 and year_field.count() and month_field.count():
+            if year_field.evaluate("(el) => el.localName") == "select":
+                year_field.select_option(label=str(day.year))
+            else:
+                year_field.fill(str(day.year))
+                year_field.blur()
+            month_field.select_option(index=day.month - 1)
+            return wait_until(lambda: months_away() == 0, STILL_S)
         if not month or abs(month) > most_pages:
             return month == 0
         most_pages = abs(month) - 1

@@ -123,3 +123,14 @@ function isCovered(el) {
   const top = el.getRootNode().elementFromPoint(x + width / 2, y + height / 2);
   return isDisabled(el) || (top !== null && !holds(el, top) && !holds(top, el));
 }
+
+const isClosedMenu = (el) =>
+  isSeen(el) && [...el.children].some((one) => !isDrawn(one) && one.querySelector("a,button,[role=menuitem]"));
+
+// Whether the name is the nearest text before the button's group, or the group's own.
+function isInGroup(el, name) {
+  const isKin = (node) => node.nodeType === Node.ELEMENT_NODE && subtree(node).some((one) => el.name && one.name === el.name);
+  const textBefore = (node) => (!node ? "" : (!isKin(node) && tidy(shownText(node))) || textBefore(node.previousSibling));
+  const names = lineage(el).slice(0, 7).flatMap((up) => [textBefore(up.previousSibling), up === el ? "" : statedLabel(up)]);
+  return names.some((one) => same(one, name));
+}

@@ -180,6 +180,12 @@ function describeRecord(el, { has, needs, unless, cells, adverts, headed }) {
   };
 }
 
+// Lists that stand side by side are groups of one list. Those in other parts of the page are not.
+function regionOf(el, item) {
+  const around = lineage(el);
+  return isDrawn(el) && el.querySelector(item) ? around.slice(2).map((up) => earlier(up).length).join() : null;
+}
+
 function scrollPast(el, toEnd) {
   const box = closest(parentOf(el), scrolls) ?? document.scrollingElement;
   if (toEnd) box.scrollTo({ top: box.scrollHeight, behavior: "instant" });

@@ -1,20 +1,30 @@
 // Page functions for drop-downs and calendars.
 
+const isExpanded = (el) => subtree(wrapperOf(el)).some((one) => one.ariaExpanded === "true" && isDrawn(one));
+
 // What is on the page before a list opens is none of its options.
-function noteShown(el) {
-  const isOpen = subtree(wrapperOf(el)).some((one) => one.ariaExpanded === "true" && isDrawn(one));
-  if (!isOpen) globalThis.shownBefore = new WeakSet(queryAll("*", openRoots()).filter(isSeen));
-  return isOpen;
+function noteShown() {
+  globalThis.shownBefore = new WeakSet(queryAll("*", openRoots()).filter(isSeen));
 }
 
 const isNew = (el) => isSeen(el) && !globalThis.shownBefore?.has(el);
 const documentOf = () => [document.documentElement];
 
-// The largest element around a control that holds no other field.
+// The largest element around a control that holds no other field, bar the one that a button fills.
 function wrapperOf(el) {
-  const isWider = (up) => up.matches("form,main,body") || otherField(up, el) || up.querySelector(":scope > h1, :scope > h2");
+  const rivals = (up) => [...up.querySelectorAll(FIELDS)].filter((one) => otherField(one, el));
+  const fillsIt = (up) => el.matches("a,button,[role=button]") && rivals(up).length === 1 && rivals(up)[0].matches("input");
+  const isWider = (up) => up.matches("form,main,body,:has(> h1, > h2)") || (rivals(up).length && !fillsIt(up));
   const around = lineage(el).slice(0, 6);
-  return around[Math.max(around.slice(1).findIndex(isWider), -1)] ?? around.at(-1);
+  return around[around.slice(1).findIndex(isWider)] ?? around.at(-1);
+}
+
+// A widget may draw its tags or its value over the control itself.
+function faceOf(el) {
+  el.scrollIntoViewIfNeeded();
+  const { x, y, width, height } = el.getBoundingClientRect();
+  const top = el.getRootNode().elementFromPoint(x + width / 2, y + height / 2);
+  return [lineage(el).slice(0, 4).find((up) => isSeen(up) && holds(up, top) && holds(wrapperOf(el), up)) ?? el];
 }
 
 function searchField(el) {
@@ -23,22 +33,23 @@ function searchField(el) {
   return fields.filter((one) => takesText(one) && (isNew(one) || holds(wrapperOf(el), one))).slice(0, 1);
 }
 
-// An option's text, and the same with a bar between its parts, such as a name and the town under it.
-function optionTexts(el) {
+// An option's text; the same with a bar between its parts, such as a name and its town; the options in it.
+function optionTexts(el, css) {
   const pieces = (node) => {
     if (node.nodeType === Node.TEXT_NODE) return node.data.replaceAll("\n", " ");
     if (node.nodeType !== Node.ELEMENT_NODE || !isDrawn(node)) return "";
     const edge = node.matches("b,strong,mark,em,i,u") ? "" : "\n";
     return edge + [...node.childNodes].map(pieces).join("") + edge;
   };
-  return [textOf(el), pieces(el).split("\n").map(squash).filter(Boolean).join(" | ")];
+  return [textOf(el), pieces(el).split("\n").map(squash).filter(Boolean).join(" | "), [...el.querySelectorAll(css)].filter(isNew).length];
 }
 
 const hasText = (el, text) => textOf(el) === text;
 
 // The texts that a closed widget shows, each with the kind of element that holds it.
-function shownBy(el) {
-  const isListed = (one) => one.closest("[role=listbox],[role=option]")?.contains(el) === false;
+function shownBy(el, option) {
+  const isOption = (up) => up.matches("[role=listbox],[role=option]") || (up.matches(option) && isNew(up));
+  const isListed = (one) => closest(one, isOption)?.contains(el) === false;
   const kindOf = (one) => [one, one.parentElement].map((up) => `${up?.localName}.${up?.classList[0]}`).join(" ");
   const parts = [...subtree(wrapperOf(el))].filter((one) => !isListed(one) && checkedOf(one) === null);
   return parts.flatMap((one) =>
@@ -82,6 +93,12 @@ function dayCells() {
 
 const pickerText = (el) => subtree(el).filter(isSeen).map((one) => (isNativeField(one) ? valueOf(one) : ownText(one))).join(" ");
 const pickerMonth = () => lineage(dayCells()[14]).map(pickerText).find((text) => /\d{4}/.test(text)) ?? "";
+
+// The field in which a picker lets one set the year, or else the month.
+function pickerField(el, forYear) {
+  const fields = lineage(dayCells()[14]).slice(0, 6).flatMap((up) => [...up.querySelectorAll("select,input")]).filter(isNew);
+  return fields.filter((one) => (forYear ? /^\d{4}$/.test(valueOf(one)) : one.options?.length === 12)).slice(0, 1);
+}
 
 function pickerArrow(el, onward) {
   const ways = [/prev|back|[‹<←❮◀◄«]|left/i, /next|forward|[›>→❯▶►»]|right/i];

@@ -1,0 +1,133 @@
+"""What a script does on small sites, judged by what they were sent."""
+
+import pytest
+
+from tests.apps.support.web import Reply, redirect, serving
+from tests.lists import sites as lists
+from tests.support.jobs import write_csv
+from tests.support.sites import field, form, select, site, table
+
+PEOPLE = """
+lists:
+  people:
+    shape: {inside: table, item: "> tbody > tr", columns: [Name, City, Status], named_by: [{column: Name}]}
+    fields: {Status: {column: Status}}
+targets:
+  Name: {path: {column: Name}}
+  Phone: {path: {label: Phone, at: dd}, anywhere: true}
+  Email: {path: {label: Email, at: dd}, anywhere: true}
+  Open: {path: {column: Name, at: "> a"}}
+  Approve: {path: {column: cell 4, at: button}}
+"""
+
+
+@pytest.fixture
+def program(tmp_path):
+    def write(url, text):
+        (tmp_path / "p.yaml").write_text(f"showonce: 1\nstart: {url}\n{text}")
+        return tmp_path / "p.yaml"
+
+    return write
+
+
+@pytest.fixture
+def people():
+    listed = lists.Site(6)
+    with serving(listed) as port:
+        listed.url = f"http://127.0.0.1:{port}/"
+        yield listed
+
+
+async def test_sign_in_before_branches_and_after(program, exported, tmp_path, monkeypatch):
+    def front(request):
+        if "who=clerk" not in request.headers.get("Cookie", ""):
+            return form(field("User"), field("Password", "password"), button="Log in", action="/enter")
+        fields = (
+            select("Season", ["Winter", "Spring"]),
+            field("Name"),
+            field("Vat"),
+            select("Sex", ["Female"]),
+        )
+        return form(*fields) + form(button="Close day")
+
+    def enter(request):
+        known = request.form() == {"user": "clerk", "password": "s3cret!"}
+        return Reply("", 303, headers={"Location": "/", "Set-Cookie": f"who={'clerk' * known}"})
+
+    steps = """
+sign_in: [{fill: User, with: clerk}, {fill: Password, with: {secret: password}}, {click: Log in}]
+before: [{choose: Season, with: Spring}]
+steps:
+  - {fill: Name, with: "{Last|upper}, {First}"}
+  - {if: {value: "{Kind}", is: Firm}, then: [{fill: Vat, with: "{Vat|plain}"}]}
+  - {choose: Sex, with: "{Sex}", codes: {F: Female}}
+  - {click: Save, commits: true}
+  - expect: The entry was saved.
+after: [{click: Close day, commits: true}, {expect: The entry was saved.}]
+"""
+    rows = table("First|Last|Kind|Vat|Sex", "Ann|Lee|firm|12-34|F", "|Bo|Person|56|")
+    sheet = write_csv(tmp_path / "rows.csv", rows)
+    with site(front, enter=enter) as shop:
+        assert "SHOWONCE_SECRET_PASSWORD" in (await exported(program(shop.url, steps), sheet)).errors
+        monkeypatch.setenv("SHOWONCE_SECRET_PASSWORD", "s3cret!")
+
+        ran = await exported(program(shop.url, steps), sheet)
+
+    assert (ran.status, ran.column("showonce_status")) == (0, ["done", "done"]), ran.errors
+    assert [{name: text for name, text in sent.items() if text} for sent in shop.stored] == [
+        {"season": "Spring", "name": "LEE, Ann", "vat": "1234", "sex": "Female"},
+        {"season": "Spring", "name": "BO"},
+        {},
+    ]
+
+
+async def test_nothing_doubtful_is_sent_or_called_done(program, exported, tmp_path):
+    def save(request):
+        return Reply("Oops", 500) if shop.keep(request)["code"] == "boom" else redirect("/saved")
+
+    page = form(field("Code", extra="maxlength=4"), field("A"), field("B"), field("B", name="other"))
+    steps = """steps:
+  - {fill: Code, with: "{Code}"}
+  - {fill: "{Field}", with: x}
+  - {click: Save, commits: true}
+  - expect: The entry was saved.
+"""
+    rows = table("Code|Field", "toolong|A", "two|B", "boom|A", "fine|A")
+    with site(page, save=save) as shop:
+        ran = await exported(program(shop.url, steps), write_csv(tmp_path / "rows.csv", rows))
+
+    assert (ran.status, ran.column("showonce_status")) == (1, ["failed", "failed", "uncertain", "done"])
+    assert shop.column("code") == ["boom", "fine"]
+    assert "2 elements fit" in ran.column("showonce_note")[1]
+
+
+async def test_a_broken_detail_page_is_reported_and_spares_the_earlier_results(
+    people, program, exported, tmp_path
+):
+    lists.served_pages(people, "wraps round", link="")
+    people.interfere = lambda request: Reply("Oops", 500) if request.query.get("id") == "101" else None
+    steps = "steps: [{for_each: people, pages: all, steps: [{click: Open}, {pick: Phone}, {pick: Email}]}]"
+    (out := tmp_path / "out.csv").write_text("earlier")
+
+    ran = await exported(program(people.url, steps + PEOPLE), "-o", out)
+
+    assert (ran.status, out.read_text()) == (1, "earlier")
+    assert '"Bo Stone' in ran.errors
+    others = [f"{one['Phone']},{one['Email']}" for one in people.people if one["Id"] != "101"]
+    assert (tmp_path / "out.partial.csv").read_text("utf-8-sig").split() == ["Phone,Email", *others]
+
+
+@pytest.mark.parametrize("effect", ["removes", "moves"])
+async def test_each_chosen_item_of_a_changing_list_is_sent_once(people, program, exported, effect):
+    lists.workable(people, effect)
+    wanted = [one["Id"] for one in people.people if one["Status"] == "Open"]
+    steps = """steps:
+  - for_each: people
+    where: {field: Status, is: Open}
+    pages: all
+    steps: [{click: Approve, commits: true}, {expect: "* was approved."}]
+"""
+
+    ran = await exported(program(people.url, steps + PEOPLE))
+
+    assert (ran.status, sorted(people.received)) == (0, wanted), ran.errors
