@@ -1,7 +1,6 @@
 """`showonce import`."""
 
 from pathlib import Path
-from shlex import quote
 from typing import Any
 
 import click
@@ -9,7 +8,7 @@ import click
 from showonce.cli import terminal
 from showonce.cli.interrupts import leave_on_interrupt
 from showonce.cli.options import FILE, sheet_options
-from showonce.cli.terminal import say
+from showonce.cli.terminal import quoted, say
 from showonce.errors import BadInput
 
 
@@ -73,7 +72,7 @@ def import_(
             f"A run asks for the password, or takes it from {', '.join(map(variable, names))}. "
             f"{recording.name} still holds it as plain text."
         )
-    arguments = quote(str(out)) + (f" --rows {quote(str(rows))}" if rows else "")
+    arguments = quoted(out) + (f" --rows {quoted(rows)}" if rows else "")
     say("\n\n".join(filter(None, (program.explain(), "\n".join(remarks)))))
     say(
         f"\nSaved. Try it, with nothing sent:\n  showonce run {arguments} --dry-run"
