@@ -490,6 +490,10 @@ class TestResuming:
             assert Job(saved).run([ANN, BOB, CAT, ANN], limit=2) == [BOB, CAT]
             assert Job(saved).run([ANN, BOB, CAT, ANN]) == [ANN]
 
+    def test_a_sheet_whose_cells_only_run_together_alike_is_another(self, job):
+        job.run([["a\0", "b"]], columns=["X", "Y"])
+        assert job.plan([["a", "\0b"]], columns=["X", "Y"], answer="again").ids != job.last.ids
+
     def test_a_row_that_another_run_has_sent_meanwhile_is_noticed(self, job):
         job.run([ANN, EVE, FAY, DAN], limit=1)
         theirs = job.last.ids[3]

@@ -201,6 +201,8 @@ def test_a_moved_ledger_that_is_out_of_reach_is_never_replaced_by_an_empty_one(p
     sharing._signed_in.clear()
     assert "moved to PostgreSQL" in refusal(folder, None)
     assert "does not hold it" in refusal(folder, postgres.url())
+    postgres.execute(f"UPDATE {schema}.ledger SET clock = 0", url)
+    assert "an older copy" in refusal(folder, url)
     postgres.execute(f"UPDATE {schema}.ledger SET format = 99", url)
     assert "Upgrade showonce" in refusal(folder, url)
     postgres.execute(f"DROP SCHEMA {schema} CASCADE", url)

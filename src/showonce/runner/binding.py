@@ -187,7 +187,7 @@ class Binding:
         """The columns, the rows, and the columns by which a row is known."""
         secret = self.program.secret_columns()
         extra = {
-            name: HIDDEN if name in secret else str(value)
+            name: HIDDEN if name in secret else value
             for name, value in self._given.items()
             if name not in self._places
         }

@@ -10,7 +10,7 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from sqlalchemy import Executable, delete, func, select, update
+from sqlalchemy import Executable, delete, select, update
 
 from showonce.errors import ShowonceError
 from showonce.program.requests import Answer
@@ -20,10 +20,10 @@ from showonce.runner.store.address import Address, Schema, require_driver
 from showonce.runner.store.copying import copy_entries
 from showonce.runner.store.database import Database, LedgerError
 from showonce.runner.store.entry import CUT_OFF, PARTLY_SENT, Entry, State
-from showonce.runner.store.reading import Reader, outcome_of, said
+from showonce.runner.store.reading import Reader, outcome_of
 from showonce.runner.store.sharing import Request, shared_ledger
 from showonce.runner.store.sqlite import Sqlite
-from showonce.runner.store.tables import IN_FLIGHT, NOW, OPEN_COMMIT, entries
+from showonce.runner.store.tables import IN_FLIGHT, OPEN_COMMIT, entries
 
 __all__ = ["Address", "Entry", "Ledger", "LedgerError", "LostRow", "State"]
 
@@ -238,26 +238,9 @@ class Ledger:
         """
         if entry.state in ("running", "committing"):
             raise LostRow(entry)
-        commits = 0 if from_start else entry.commits + (commit_finished and entry.state == "uncertain")
-        changes: dict[str, Any] = {"held": False, "commits": commits}
-        if action == "again":
-            changes |= {"state": "pending", "note": PARTLY_SENT if commits else "", "screenshot": None}
-            if not commits:
-                changes["sent_at"] = None
-        elif action == "done":
-            changes |= {
-                "state": "done",
-                "note": "Marked done in review.",
-                "sent_at": func.coalesce(_c.sent_at, NOW),
-            }
-        else:
-            changes |= {"state": "skipped", "note": f"Skipped in review. {entry.note}".strip()}
-        if from_start:
-            changes["resume"] = None
-        elif resume is not None:
-            changes["resume"] = json.dumps({**resume, "commits": commits})
-        if corrections:
-            changes["corrections"] = said({**entry.corrections, **corrections}, entry.answers)
+        decision = sql.decision(
+            entry, action, corrections, resume, from_start=from_start, commit_finished=commit_finished
+        )
         values = self._signed(entry=entry.id, tried=entry.attempt, was=entry.state)
 
         def write() -> Sequence[Any]:
@@ -265,7 +248,7 @@ class Ledger:
             with self.database.durably(), self.database.transaction():
                 if earlier := self.database.execute(sql.WRITTEN, values):
                     return earlier
-                changed = self.database.execute(sql.UNCHANGED.values(changes), values)
+                changed = self.database.execute(decision, values)
                 if changed and from_start:
                     self.database.execute(delete(entries).where(_c.parent == entry.id, _c.state == "done"))
                 if changed and action == "again":
@@ -278,7 +261,7 @@ class Ledger:
         self, entry: Entry, answers: Mapping[str, Answer], *, values: Mapping[str, Any] | None = None
     ) -> None:
         """Record what some of the row's requests mean. Its state stays as it is."""
-        changes = {"corrections": said(entry.corrections, {**entry.answers, **answers})}
+        changes = {"corrections": sql.said(entry.corrections, {**entry.answers, **answers})}
         changes |= {} if values is None else {"picked": json.dumps(values)}
         seen = {"entry": entry.id, "tried": entry.attempt, "was": entry.state}
         _update(entry, self._write(sql.UNCHANGED.values(changes), **seen))

@@ -7,7 +7,7 @@ be. Whatever else registers or copies entries forgets the plan.
 
 import hashlib
 import json
-import marshal
+from array import array
 from collections.abc import Iterator, Sequence
 from itertools import compress, count
 from operator import sub
@@ -69,13 +69,12 @@ class LastPlan:
     def _digest(self, length: int) -> str:
         """That of the sheet's first rows."""
         sheet = self._sheet
-        whole = _hashed((sheet.columns, sheet.used, self._repeatable))
+        whole = hashlib.sha256(json.dumps([sheet.columns, sheet.used, self._repeatable]).encode())
         for start in range(0, length, CHUNK):
-            if (part := (start, min(start + CHUNK, length))) not in self._parts:
-                self._parts[part] = _hashed(
-                    (sheet.rows[slice(*part)], list(sheet.lines[slice(*part)]))
-                ).digest()
-            whole.update(self._parts[part])
+            end = min(start + CHUNK, length)
+            if (start, end) not in self._parts:
+                self._parts[start, end] = _hashed(sheet.rows[start:end], sheet.lines[start:end])
+            whole.update(self._parts[start, end])
         return whole.hexdigest()
 
     def _only_batch(self, ids: Sequence[int]) -> int | None:
@@ -105,6 +104,9 @@ class LastPlan:
         return (set(json.loads(f"[{text or ''}]")) for text in texts)
 
 
-def _hashed(value: Any) -> "hashlib._Hash":
-    # Version 2 is the last in which equal values always give equal bytes. JSON takes several times as long.
-    return hashlib.sha256(marshal.dumps(value, 2))
+def _hashed(rows: Sequence[Sequence[str]], lines: Sequence[int]) -> bytes:
+    # Joining is several times as fast as JSON, and as unambiguous unless a cell holds the joint.
+    text = "\0".join(map("\0".join, rows))
+    if text.count("\0") != len(rows) * len(rows[0]) - 1:
+        text = json.dumps(rows)
+    return hashlib.sha256(text.encode(errors="surrogatepass") + array("q", lines).tobytes()).digest()

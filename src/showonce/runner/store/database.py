@@ -137,7 +137,7 @@ class Database(ABC):
             for chunk in chunks(values):
                 connection.execute(statement, chunk)
 
-    def stream(self, query: Select[Any]) -> Iterator[Sequence[Any]]:
+    def stream(self, query: "Select[*tuple[Any, ...]]") -> Iterator[Sequence[Any]]:
         """A large query of entries that includes their ids, in that order, a part at a time."""
         last = 0
         while rows := self.execute(query.where(entries.c.id > last).order_by(entries.c.id).limit(_STREAMED)):

@@ -1,4 +1,4 @@
-"""A ledger in a schema of a PostgreSQL database, version 12 or newer."""
+"""A ledger in a schema of a PostgreSQL database."""
 
 import re
 import secrets
@@ -114,6 +114,7 @@ class Postgres(Database):
     @contextmanager
     def looking_for_a_schema(self) -> Iterator[None]:
         """A transaction that one connection at a time is in, so that no ledger is made twice."""
+        self._schema = ""
         with self.transaction(write=False):
             self.execute(select(func.pg_advisory_xact_lock(func.hashtext("showonce"), 0)))
             yield
@@ -195,7 +196,7 @@ class Postgres(Database):
 
     def _explain_refusal(self, error: BaseException) -> LedgerError:
         """A failure to connect has no code, so only its words say what is wrong."""
-        said = _first_line(error).rpartition("FATAL:")[2].strip()
+        said = re.split("FATAL: |failed: ", _first_line(error))[-1]
         if re.search(r"password|authentication|pg_hba|^role ", said):
             return LedgerError(
                 f"The ledger {self} does not let you in ({said}). Check the user and the password. The "
@@ -205,6 +206,8 @@ class Postgres(Database):
             return LedgerError(
                 f"The ledger {self} cannot be opened ({said}). Check the database's name, or create it."
             )
+        # A server that says that it is starting or stopping is the right one, and worth waiting for.
+        self.waits |= self._durable and "the database system is" in said
         return Disconnected(
             f"The ledger {self} cannot be reached ({said}). Check the host and the port, and that the server "
             "is up. Then run again: no row will be sent twice."

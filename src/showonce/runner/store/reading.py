@@ -1,7 +1,7 @@
 """From stored rows to entries."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from typing import Any
 
@@ -10,25 +10,17 @@ from sqlalchemy import Select, bindparam, select
 from showonce.program.requests import Answer
 from showonce.runner.store.database import Database, chunks
 from showonce.runner.store.entry import Entry, State
-from showonce.runner.store.statements import ENTRY, WITHOUT_CELLS
+from showonce.runner.store.statements import ANSWERS, ENTRY, WITHOUT_CELLS
 from showonce.runner.store.tables import entries, layouts
 
-# Answers are kept among the corrections, under a name that no column has.
-_ANSWERS = ""
 _id = entries.c.id
-
-
-def said(corrections: Mapping[str, str], answers: Mapping[str, Answer]) -> str:
-    """What a person has said about a row, as it is stored."""
-    given = {wording: answer.model_dump(exclude_defaults=True) for wording, answer in answers.items()}
-    return json.dumps({**corrections, **({_ANSWERS: given} if given else {})})
 
 
 def outcome_of(row: Any) -> dict[str, Any]:
     """The fields of an entry that can change, from a row that begins with `OUTCOME`."""
     state, attempt, line, commits, resume, note, picked, screenshot, corrections, updated = row[:10]
     corrections = json.loads(corrections) if corrections else {}
-    answers = corrections.pop(_ANSWERS, None)
+    answers = corrections.pop(ANSWERS, None)
     return {
         "state": state,
         "attempt": attempt,

@@ -56,6 +56,8 @@ class _Pointer:
     uid: str
     clock: int
     """That of the local ledger when it was last copied. Saving a newly taught program moves it on."""
+    seen: int
+    """The shared ledger's clock when it was last opened from here, by which an older copy of it is told."""
 
 
 @dataclass(frozen=True)
@@ -97,7 +99,8 @@ def shared_ledger(local: Sqlite, request: Request) -> "Postgres | None":
             _introduce(shared, program)
         else:
             _refuse_while_in_use(local)
-            _find_or_make(shared, program, request.program.stem if request.program else "unsaved")
+            label = request.program.stem if request.program else "unsaved"
+            shared.persistently(lambda: _find_or_make(shared, program, label))
         shared.waits = True
         if pointer is None or pointer.clock != ours.clock:
             new_id = shared.persistently(lambda: copy_entries(local, shared))
@@ -105,7 +108,7 @@ def shared_ledger(local: Sqlite, request: Request) -> "Postgres | None":
                 request.renumber(new_id)
         [(uid,)] = shared.execute(select(header.c.uid))
         if request.for_good:
-            now = _Pointer(server.without_secrets, shared.schema.name, uid, ours.clock)
+            now = _Pointer(server.without_secrets, shared.schema.name, uid, ours.clock, shared.tick())
             local.execute(update(header).values(moved_to=json.dumps(asdict(now))))
             _signed_in[uid] = server
     except BaseException as error:
@@ -136,8 +139,16 @@ def _follow(shared: "Postgres", pointer: _Pointer) -> None:
     if shared.execute(select(_schemas.c.oid).where(_schemas.c.nspname == pointer.schema)):
         shared.use(pointer.schema)
         shared.check_format()
-        if shared.execute(select(header.c.uid).where(header.c.uid == pointer.uid)):
+        [theirs] = shared.execute(select(header))
+        if theirs.uid == pointer.uid and theirs.clock >= pointer.seen:
             return
+        if theirs.uid == pointer.uid:
+            raise BadInput(
+                f"The ledger {shared} is an older copy of the one that this program last used, in "
+                f"{Server(pointer.server)}, so it may not know every row that was sent. Name the newer one. "
+                "If that is lost, take the rows that the site already has out of the sheet, and move "
+                "ledger.sqlite out of the program's .showonce folder."
+            )
     raise BadInput(
         f"This program's ledger is the schema {pointer.schema} in {Server(pointer.server)}, and "
         f"{shared.server} does not hold it. Name the database that does, or restore the schema there with "

@@ -1,9 +1,17 @@
-"""The ledger's conditional writes. They are built once: building one costs more than running it."""
+"""The ledger's conditional writes. Those of a run are built once: building one costs more than running it."""
 
-from sqlalchemy import Executable, Integer, bindparam, case, literal_column, select, update
+import json
+from collections.abc import Mapping
+from typing import Any, Literal
 
-from showonce.runner.store.entry import CUT_OFF, PARTLY_SENT, State
+from sqlalchemy import Executable, Integer, bindparam, case, func, literal_column, select, update
+
+from showonce.program.requests import Answer
+from showonce.runner.store.entry import CUT_OFF, PARTLY_SENT, Entry, State
 from showonce.runner.store.tables import IN_FLIGHT, NOW, entries, spelled
+
+ANSWERS = ""
+"""Answers are kept among the corrections, under a name that no column has."""
 
 _c = entries.c
 _ONE = literal_column("1", Integer)
@@ -77,3 +85,42 @@ TAKE_BACK = _MINE.where(
     _c.state == spelled("uncertain"), _c.finished_at == 0, _c.note.in_([CUT_OFF, _CUT_OFF_PARTLY_SENT])
 ).values(state=spelled("committing"), note="")
 """Undoes `RELEASE` for a commit that nobody has touched since."""
+
+
+def said(corrections: Mapping[str, str], answers: Mapping[str, Answer]) -> str:
+    """What a person has said about a row, as it is stored."""
+    given = {wording: answer.model_dump(exclude_defaults=True) for wording, answer in answers.items()}
+    return json.dumps({**corrections, **({ANSWERS: given} if given else {})})
+
+
+def decision(
+    entry: Entry,
+    action: Literal["done", "again", "skip"],
+    corrections: Mapping[str, str] | None,
+    resume: Mapping[str, Any] | None,
+    *,
+    from_start: bool,
+    commit_finished: bool,
+) -> Executable:
+    """What a review makes of an entry that is still as the person saw it."""
+    commits = 0 if from_start else entry.commits + (commit_finished and entry.state == "uncertain")
+    changes: dict[str, Any] = {"held": False, "commits": commits}
+    if action == "again":
+        changes |= {"state": "pending", "note": PARTLY_SENT if commits else "", "screenshot": None}
+        if not commits:
+            changes["sent_at"] = None
+    elif action == "done":
+        changes |= {
+            "state": "done",
+            "note": "Marked done in review.",
+            "sent_at": func.coalesce(_c.sent_at, NOW),
+        }
+    else:
+        changes |= {"state": "skipped", "note": f"Skipped in review. {entry.note}".strip()}
+    if from_start:
+        changes["resume"] = None
+    elif resume is not None:
+        changes["resume"] = json.dumps({**resume, "commits": commits})
+    if corrections:
+        changes["corrections"] = said({**entry.corrections, **corrections}, entry.answers)
+    return UNCHANGED.values(changes)
