@@ -152,7 +152,11 @@ class Tabs:
         old = window.worlds.get(window.main_frame)
         self._windows.traffic.page_left()
         reply = await self._navigate("Page.navigate", {"url": url, "referrer": referrer})
-        if reply.get("errorText") and not reply.get("isDownload"):
+        # A refusal without a body counts as a failure, but it is an answer, and may name a pause.
+        is_refusal = "HTTP_RESPONSE_CODE" in reply.get("errorText", "") and await self._signal.until(
+            lambda: any(one.status == 429 or one.retry_after for one in self.requests[-1:]), 0.5
+        )
+        if reply.get("errorText") and not (reply.get("isDownload") or is_refusal):
             raise Unreachable(f"{url} did not load ({reply['errorText']}).")
         if "loaderId" not in reply and fresh:
             await self._navigate("Page.reload", {})

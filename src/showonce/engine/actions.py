@@ -79,6 +79,21 @@ class Actions:
             raise Failed(f'"{url}" is not a web address.')
         await self.go(url)
 
+    async def _verdict(self, expect: str | Sign | None, inputs: Inputs) -> None:
+        """A site may take the commit, and want a pause before it shows the page that says how it went."""
+        for attempt in range(MOST_PAUSES + 1):
+            try:
+                return await self._judge.verdict(expect, inputs, self._form.state)
+            except Uncertain:
+                pages = [request for request in self._surface.requests if request.loads_page]
+                was_taken = any(request.writes and request.accepted for request in self._surface.requests)
+                pause_s = asked_pause_s(pages[-1]) if was_taken and pages and not pages[-1].writes else None
+                if pause_s is None or pause_s > LONGEST_PAUSE_S or attempt == MOST_PAUSES:
+                    raise
+            self._pace.hold(pause_s * (1 if pages[-1].retry_after else 2**attempt))
+            await self._pace.turn()
+            await self._surface.go(pages[-1].url, fresh=True)
+
     async def arrive(self, again: Callable[[], Awaitable[object]] | None = None) -> None:
         """Wait for what a step has asked the site for, and ask again if the site wants a pause first."""
         for attempt in range(MOST_PAUSES + 1):
@@ -193,7 +208,7 @@ class Actions:
                 if await send():
                     self._check_dialogs()
                     if not may_save:
-                        await self._judge.verdict(expect, inputs, self._form.state)
+                        await self._verdict(expect, inputs)
                     elif await self._has_written():
                         await self._judge.verdict(expect or ACCEPTED, inputs, _no_form)
                     else:
