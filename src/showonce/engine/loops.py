@@ -160,7 +160,8 @@ class Loops:
     def _is_end(self, step: s.ForEach) -> bool:
         """Whether nothing, not even the next run on the caller's page, begins where this loop ends."""
         program = self._run.program
-        return step is program.steps[-1] and program.start is not None and not program.after
+        is_last = any(step is last for last in program.steps[-1:])
+        return is_last and program.start is not None and not program.after
 
     def _is_only_loop(self, step: s.ForEach) -> bool:
         loops = [one for one in self._run.top if isinstance(one, s.ForEach)]
