@@ -45,7 +45,10 @@ def value(template: str | s.Secret) -> str:
     if isinstance(template, s.Secret):
         return f"the secret {template.secret}"
     parts = [part for part in parse(template) if part != " "]
-    return " + ".join(_slot(part) if isinstance(part, Slot) else f'"{part}"' for part in parts) or "nothing"
+    texts = [_slot(part) if isinstance(part, Slot) else f'"{part}"' for part in parts]
+    if len(texts) > 1:
+        texts = [f"({text})" if text.startswith("what stands") else text for text in texts]
+    return " + ".join(texts) or "nothing"
 
 
 def words(template: str) -> str:
