@@ -8,6 +8,8 @@ Anything else is left to shared words and the embedding model.
 import re
 from functools import lru_cache
 
+from showonce.values.text import split_camel_case
+
 AGAIN = "again"
 FORMS = frozenset({"sign in", "sign up", "recover", "contact", "search", "newsletter"})
 """The notions that can also be what a whole form is for."""
@@ -69,7 +71,7 @@ _WORD = re.compile(r"[^\W\d_]+|\d+")
 
 def plain(text: str) -> str:
     """Small words with single spaces, from prose or from a name like `billing_firstName2`."""
-    return " ".join(_WORD.findall(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold()))
+    return " ".join(_WORD.findall(split_camel_case(text).casefold()))
 
 
 def stems(text: str) -> list[str]:

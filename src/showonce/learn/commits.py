@@ -18,14 +18,6 @@ from showonce.page.request import Request, address_of, same_site
 _RECORD_ID = re.compile(r"[/=]\d{2,}|[/=]\d+/")
 
 
-def fetches_a_file(move: Move) -> bool:
-    after = move.last.after
-    shown_inline = any(request.is_file for request in move.requests) or bool(
-        after and after.url.startswith("blob:")
-    )
-    return shown_inline or move.last.download is not None
-
-
 def _only_looks(move: Move) -> bool:
     node = move.element
     in_search = any(outer.role in ("search", "searchbox") for outer in node.lineage())
@@ -78,7 +70,7 @@ class _Writes:
             return was_praised(move) or not (
                 move.widget in ("list", "chooser") or _only_looks(move) or reads_after
             )
-        if _only_looks(move) or (fetches_a_file(move) and not wording.SAVES.search(move.element.words)):
+        if _only_looks(move) or (move.fetches_a_file and not wording.SAVES.search(move.element.words)):
             return not later and was_praised(move)
         if was_praised(move) or move.last.closed_window:
             return True
@@ -127,7 +119,7 @@ def mark_commits(moves: Sequence[Move], background: set[str], *, has_rows: bool)
     if (
         has_rows
         and clicks
-        and not any(move.commits or move.verb == "pick" or fetches_a_file(move) for move in moves)
+        and not any(move.commits or move.verb == "pick" or move.fetches_a_file for move in moves)
     ):
         saving = [
             move

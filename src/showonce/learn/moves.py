@@ -82,7 +82,9 @@ class Move:
 
     @property
     def fetches_a_file(self) -> bool:
-        return self.last.download is not None or any(request.is_file for request in self.requests)
+        after = self.last.after
+        is_blob = after is not None and after.url.startswith("blob:")
+        return self.last.download is not None or is_blob or any(request.is_file for request in self.requests)
 
     def same_element(self, other: Move) -> bool:
         """Also on another load of the page."""

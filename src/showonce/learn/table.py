@@ -13,7 +13,7 @@ from showonce.values.conventions import Ambiguous, DateOrder, DecimalMark
 from showonce.values.dates import settle_date_order
 from showonce.values.lists import as_array
 from showonce.values.numbers import settle_decimal_mark
-from showonce.values.text import fold
+from showonce.values.text import fold, split_camel_case
 from showonce.values.truth import as_yes_no
 
 # Enough to judge a column by, while learning stays instant on a large sheet.
@@ -23,7 +23,7 @@ _FILLERS = {"the", "a", "of", "to", "is", "my", "your", "i", "in", "for", "and",
 
 
 def _terms(name: str) -> set[str]:
-    return set(re.findall(r"[^\W_]+", fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)))) - _FILLERS
+    return set(re.findall(r"[^\W_]+", fold(split_camel_case(name)))) - _FILLERS
 
 
 def name_likeness(column: str, *labels: str) -> float:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from showonce.learn.gestures.options import is_stated
 from showonce.learn.moves import Move
 from showonce.learn.table import Table, name_likeness
 from showonce.page.counters import counter_of
 from showonce.page.finding import group_name, group_of
 from showonce.page.labels import labels_before
+from showonce.page.roles import says_it_opens_a_list
 from showonce.page.sections import takes_text
 from showonce.page.snapshot import Node
 from showonce.page.widgets import shows
@@ -48,7 +48,7 @@ def _agreeing(node: Node, column: str, cell: str, table: Table) -> tuple[float, 
         move.verb, move.widget = "fill", "stepper"
         likeness = name_likeness(column, node.name or "", *labels_before(node)[:1])
         return (likeness, move) if likeness >= _ALIKE else None
-    if node.name is None or ("readonly" in node.attrs and not is_stated(node)):
+    if node.name is None or ("readonly" in node.attrs and not says_it_opens_a_list(node)):
         return None
     likeness = name_likeness(column, node.words, node.attrs.get("name", ""))
     alike = likeness >= _ALIKE
@@ -63,7 +63,7 @@ def _agreeing(node: Node, column: str, cell: str, table: Table) -> tuple[float, 
         move.widget, move.values = "select", [node.value or ""]
         code = next((option.value for option in node.options if option.label == node.value), "")
         fits = node.seen and (fold(cell) == fold(move.value) or (alike and fold(cell) == fold(code)))
-    elif is_stated(node):
+    elif says_it_opens_a_list(node):
         move.widget = "list"
         fits = alike and shows(node, cell)
     else:

@@ -12,7 +12,6 @@ from showonce.learn.aiming import Aimer
 from showonce.learn.arrays import Repeat
 from showonce.learn.behaviours import behaviour
 from showonce.learn.book import Book
-from showonce.learn.commits import fetches_a_file
 from showonce.learn.explanations import Explanation, Row
 from showonce.learn.keys import Keys
 from showonce.learn.listings import line_place, write_loop, write_pick, write_repeat
@@ -206,7 +205,7 @@ class Writer:
         ]
 
     def _download(self, move: Move) -> str | None:
-        if not fetches_a_file(move):
+        if not move.fetches_a_file:
             return None
         named = self.text(PurePath(move.last.download or "").stem)
         if slots(named):

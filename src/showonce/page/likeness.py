@@ -14,6 +14,7 @@ from showonce.page.fingerprints import WITHHELD
 from showonce.page.relabelling import Change, change, similarity
 from showonce.page.snapshot import Node
 from showonce.program.fingerprint import Fingerprint
+from showonce.values.text import split_camel_case
 
 # The points that each trait earns when it is unchanged.
 WEIGHTS = {
@@ -41,7 +42,7 @@ def is_field(fingerprint: Fingerprint) -> bool:
 
 
 def _pieces(text: str) -> str:
-    return " ".join(re.findall(r"[a-z]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower()))
+    return " ".join(re.findall(r"[a-z]+|\d+", split_camel_case(text).lower()))
 
 
 def _attr_likeness(key: str, old: str, new: str) -> float:

@@ -14,6 +14,7 @@ from showonce.page.records.neighbours import serves_other_list
 from showonce.page.records.page_numbers import Numbers, number_rows
 from showonce.page.records.totals import stated_total
 from showonce.page.snapshot import Node, Snapshot
+from showonce.values.text import split_camel_case
 
 __all__ = ["Pager", "find_pager", "stated_total"]
 
@@ -141,7 +142,7 @@ def _names(node: Node) -> str:
     text = " ".join(attrs.get(name, "") for name in ("class", "id", "data-testid", "data-icon", "name"))
     image = _IMAGE_NAME.search(attrs.get("src", "")[-words.LONGEST :])
     text += f" {image[1]}" if image else ""
-    return re.sub(r"[^a-z]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower())
+    return re.sub(r"[^a-z]+", " ", split_camel_case(text).lower())
 
 
 def _lead(node: Node, rows: list[Numbers]) -> _Lead | None:

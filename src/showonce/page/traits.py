@@ -9,6 +9,7 @@ from itertools import islice
 from urllib.parse import unquote, urlsplit
 
 from showonce.page.relabelling import spelling
+from showonce.page.roles import submits
 from showonce.page.snapshot import Node
 
 PRESSED = frozenset({"button", "link", "tab", "menuitem", "clickable"})
@@ -124,7 +125,7 @@ def attrs_of(node: Node) -> dict[str, str]:
         key: text for key, text in found.items() if len(text) <= _LONGEST_WORDS and not _TOKEN.search(text)
     }
     found["href"] = link_of(node)
-    if _submits(node):
+    if submits(node):
         found["type"] = "submit"
     elif opens(node):
         found["type"] = "opener"
@@ -139,12 +140,6 @@ def _icon_of(node: Node) -> str:
         if found := file or (inner is not node and inner.attrs.get("class")):
             return found
     return ""
-
-
-def _submits(node: Node) -> bool:
-    stated = node.attrs.get("type", "submit").lower() if node.tag == "button" else node.input_type
-    in_form = stated in ("submit", "image") and any(outer.tag == "form" for outer in node.ancestors())
-    return in_form or (stated == "submit" and "form" in node.attrs)
 
 
 def section_of(node: Node) -> str:

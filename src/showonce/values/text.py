@@ -20,3 +20,7 @@ def fold(text: str) -> str:
 def without_punctuation(text: str) -> str:
     """Letters and digits alone."""
     return "".join(filter(str.isalnum, text))
+
+
+def split_camel_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)

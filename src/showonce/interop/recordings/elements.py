@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from showonce.page.describing import is_generated
-from showonce.values.text import squash
+from showonce.values.text import split_camel_case, squash
 
 HOP = " >>>> "
 """Joins the parts of a selector, each of which is sought inside what the one before it matched."""
@@ -97,7 +97,7 @@ def _clues(selector: str) -> _Clues:
 
 def _spoken(name: str) -> str:
     """`id_credit_limit` and `txtCreditLimit` are "Credit limit"."""
-    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+    words = re.findall(r"[^\W_]+", split_camel_case(name).lower())
     return " ".join([word for word in words if not _DECORATION.match(word)] or words).capitalize()
 
 

@@ -7,12 +7,12 @@ from showonce.learn.gestures.options import (
     OPTION_ROLES,
     box_in,
     control_of,
-    is_stated,
     option_of,
     takes_several,
 )
 from showonce.learn.moves import Move
 from showonce.page import wording
+from showonce.page.roles import says_it_opens_a_list
 from showonce.page.sections import is_field, surroundings, takes_text
 from showonce.page.snapshot import Node, Snapshot
 from showonce.page.widgets import counterpart, divided_text, says, shown_by
@@ -63,7 +63,7 @@ def _belongs_to_a_chooser(clicked: Node, option: Node, since: Snapshot) -> bool:
 def _clicked(move: Move, click: Action, clicked: Node) -> Move | None:
     """The move, if what was clicked is an option of its control."""
     control, option = move.element, option_of(clicked, move.snapshot)
-    stated = is_stated(control)
+    stated = says_it_opens_a_list(control)
     if not option.text or (_belongs_to_a_chooser(clicked, option, move.snapshot) and not stated):
         return None
     if click.writes and wording.SAVES.search(option.text) and pressable(clicked).role == "button":
@@ -92,7 +92,7 @@ def _clicked(move: Move, click: Action, clicked: Node) -> Move | None:
     shown = [*gained, stays.value or stays.text] if closed_on_it else gained
     names_it = any(says(text, part) for text in shown for part in parts)
     was = counterpart(control, click.snapshot) or control
-    is_same = stays.id == control.id or is_stated(stays) or control.role != "button"
+    is_same = stays.id == control.id or says_it_opens_a_list(stays) or control.role != "button"
     counts_it = is_same and closed_on_it and stays.text != was.text and pressable(clicked).role != "button"
     return move if names_it or counts_it or option.role == "option" else None
 
@@ -116,7 +116,7 @@ def _keyed(move: Move, key: Action) -> Move | None:
         move.values = [offered[-1].text]
     elif typed and not now.value and fold(typed.strip()) in map(fold, gained) and not key.writes:
         move.values, move.widget, move.several = [typed.strip()], "tags", True
-    elif is_stated(move.element) and gained and gained != [typed]:
+    elif says_it_opens_a_list(move.element) and gained and gained != [typed]:
         move.values = gained[:1]
     else:
         return None
@@ -131,7 +131,7 @@ def _opened(first: Action) -> Node | None:
     if node is None or first.kind not in ("click", "fill", "key") or node.editor:
         return None
     control = control_of(node)
-    if is_stated(control) or takes_text(control):
+    if says_it_opens_a_list(control) or takes_text(control):
         return control
     leads_on = first.writes or (first.after is not None and first.after.url != first.snapshot.url)
     searches = control.role == "button" and wording.LOOKS.fullmatch(control.words)

@@ -1,6 +1,7 @@
 """The parts of a drop-down: its control, and the options in its list."""
 
 from showonce.learn.gestures.elements import appeared, face, near, pressable, upwards
+from showonce.page.roles import says_it_opens_a_list
 from showonce.page.sections import shape, surroundings, takes_text
 from showonce.page.snapshot import Node, Snapshot
 from showonce.page.widgets import HIGHLIGHTS
@@ -10,23 +11,17 @@ OPTION_ROLES = ("option", "menuitemradio", "menuitemcheckbox", "treeitem")
 _TALLEST_OPTION_PX = 90
 
 
-def is_stated(control: Node) -> bool:
-    """Whether the page says that it opens a list. The browser itself draws that of a `datalist`."""
-    opens = control.role == "combobox" or control.attrs.get("aria-haspopup") == "listbox"
-    return opens and control.tag != "select" and "list" not in control.attrs
-
-
 def control_of(node: Node) -> Node:
     """The element that stands for a drop-down, wherever on it the click fell."""
 
     def is_control(one: Node) -> bool:
-        return one.attrs.get("aria-hidden") != "true" and (is_stated(one) or takes_text(one))
+        return one.attrs.get("aria-hidden") != "true" and (says_it_opens_a_list(one) or takes_text(one))
 
     if outer := next((one for one in upwards(node, 6) if one.role == "combobox"), None):
         return outer
     pressed = face(node)
     beside = near(node, is_control, levels=3)
-    if beside and is_stated(beside) and surroundings(beside).holds(node):
+    if beside and says_it_opens_a_list(beside) and surroundings(beside).holds(node):
         return beside
     return beside if beside and (node.holds(beside) or pressed.holds(beside)) else pressed
 

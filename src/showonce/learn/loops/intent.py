@@ -10,9 +10,9 @@ from showonce.learn.loops.extent import uses_a_pick
 from showonce.learn.loops.model import Loop, Pass, Where, among, flat
 from showonce.learn.moves import ENTERING, Move
 from showonce.page.records import Record, field_text, find_field
+from showonce.page.roles import is_navigation
 from showonce.values.text import fold
 
-_NAVIGATING = ("tab", "tablist", "menu", "menubar", "menuitem", "navigation", "toolbar")
 # A box with its label and a hint is a form's option. A record to select says more.
 _TEXTS_OF_A_SELECTABLE = 3
 
@@ -31,7 +31,7 @@ def is_meant(loop: Loop, earlier: Sequence[Move], *, has_rows: bool) -> bool:
         return False
     if any(move.verb == "pick" or move.last.download is not None for move in body):
         return second.whole or not has_rows or any(move.verb == "pick" for move in second.moves)
-    if _is_navigation(loop) or not _is_data(loop):
+    if is_navigation(loop.first.element) or not _is_data(loop):
         return False
     typed = any(move.verb == "fill" for move in earlier)
     if loop.commits:
@@ -49,10 +49,6 @@ def all_fit_the_search(loop: Loop, earlier: Sequence[Move]) -> bool:
 
 def _enters_the_same(shown: Move, move: Move, within: Pass) -> bool:
     return shown.verb not in ENTERING or shown.values == move.values or uses_a_pick(move, within.moves)
-
-
-def _is_navigation(loop: Loop) -> bool:
-    return any(node.tag == "nav" or node.role in _NAVIGATING for node in loop.first.element.lineage())
 
 
 def _is_data(loop: Loop) -> bool:

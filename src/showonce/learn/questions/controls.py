@@ -6,18 +6,18 @@ from showonce.engine.named import is_heading, kin_of
 from showonce.learn.moves import Move
 from showonce.meaning.names import Names
 from showonce.page.records.calling import Called, heading_names
+from showonce.page.roles import is_navigation
 from showonce.page.snapshot import Node
 from showonce.trace.asked import Asked
 from showonce.values.text import fold
 
-_NAVIGATING = ("tab", "tablist", "menu", "menubar", "navigation", "toolbar")
 # Shorter values turn up inside other texts by chance.
 _SHORTEST_PART = 3
 
 
 def is_control(node: Node) -> bool:
     """A tab, a menu's link or a column's heading, as against a part of a record."""
-    return is_heading(node) or any(up.tag == "nav" or up.role in _NAVIGATING for up in node.lineage())
+    return is_heading(node) or is_navigation(node)
 
 
 def is_sort(move: Move) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from showonce.learn.table import name_likeness
-from showonce.values.text import fold
+from showonce.values.text import fold, split_camel_case
 
 _NAMED_ALIKE = 0.4
 _START = "start|starts|begin|begins|from|beginn|von|début|inicio"
@@ -35,7 +35,7 @@ _KIN = [
 
 
 def _words(name: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))))
+    return " ".join(re.findall(r"[^\W_]+", fold(split_camel_case(name))))
 
 
 def kin_of(name: str, columns: Iterable[str]) -> list[str]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from showonce.page.options.model import Known, Option, is_built, is_marked, own_class
 from showonce.page.options.naming import Names, is_control
-from showonce.page.options.openers import LEADS_ON, leaves, submits
+from showonce.page.options.openers import LEADS_ON, leaves, sends_or_resets
 from showonce.page.options.seats import FEWEST_SEATS, TAKEN, seat_of
 from showonce.page.sections import is_field
 from showonce.page.snapshot import Node
@@ -69,7 +69,7 @@ def buttons_among(nodes: list[Node], names: Names, known: Known) -> Iterator[Opt
     pressed = [
         node
         for node in nodes
-        if node.id in shown or (_is_pressed(node) and not (leaves(node) or submits(node)))
+        if node.id in shown or (_is_pressed(node) and not (leaves(node) or sends_or_resets(node)))
     ]
     ids = {node.id for node in pressed}
     pressed = [node for node in pressed if not any(outer.id in ids for outer in node.ancestors())]

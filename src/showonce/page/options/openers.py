@@ -4,6 +4,7 @@ import re
 
 from showonce.page.options.model import NOTHING_KNOWN, Known, is_built, is_marked
 from showonce.page.options.naming import Names, is_control
+from showonce.page.roles import says_it_opens_a_list, submits
 from showonce.page.sections import is_field, takes_text
 from showonce.page.snapshot import Node, Snapshot
 from showonce.values.text import fold
@@ -43,9 +44,8 @@ def is_furniture(node: Node) -> bool:
     return framed
 
 
-def submits(node: Node) -> bool:
-    kind = node.attrs.get("type", "submit" if node.tag == "button" else "").lower()
-    return kind in ("submit", "reset", "image") and any(outer.tag == "form" for outer in node.ancestors())
+def sends_or_resets(node: Node) -> bool:
+    return submits(node) or node.attrs.get("type", "").lower() == "reset"
 
 
 def leaves(node: Node) -> bool:
@@ -54,9 +54,8 @@ def leaves(node: Node) -> bool:
 
 
 def is_dropdown(node: Node, known: Known = NOTHING_KNOWN) -> bool:
-    opens = node.role == "combobox" or node.attrs.get("aria-haspopup") == "listbox"
-    opens = opens or any(build.classes and is_built(node, build) for build in known.lists)
-    return opens and node.tag != "select" and "list" not in node.attrs
+    is_known = any(build.classes and is_built(node, build) for build in known.lists)
+    return says_it_opens_a_list(node) or (is_known and node.tag != "select" and "list" not in node.attrs)
 
 
 def _hides_controls(node: Node | None) -> bool:
@@ -114,7 +113,7 @@ def is_opener(node: Node, known: Known = NOTHING_KNOWN) -> bool:
     )
     if _is_stated(node):
         return node.role == "tab" or node.tag == "summary" or not LEADS_ON.search(node.words)
-    plain = not submits(node) and not LEADS_ON.search(node.words)
+    plain = not sends_or_resets(node) and not LEADS_ON.search(node.words)
     is_option = any(is_built(node, build) for build in (*known.buttons, *known.toggles))
     return plain and not is_option and (taught or _looks_like_one(node))
 

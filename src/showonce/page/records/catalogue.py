@@ -16,7 +16,7 @@ from showonce.page.records.tables import cells_of
 from showonce.page.records.view import Record
 from showonce.page.snapshot import Node
 from showonce.program.lists import FieldPath
-from showonce.values.text import fold
+from showonce.values.text import fold, split_camel_case
 
 # How many records show what a field is called.
 _SAMPLE = 40
@@ -97,7 +97,7 @@ def stem(name: str) -> str:
 
 
 def _words(name: str) -> str:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|[-_]+", " ", name.split("__")[-1]).lower()
+    return re.sub(r"[-_]+", " ", split_camel_case(name.split("__")[-1])).lower()
 
 
 def columns_of(records: Sequence[Record]) -> list[Field]:
