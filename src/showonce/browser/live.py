@@ -14,6 +14,9 @@ from showonce.engine.surface import BrowserGone, Contents, Op, Point, Report, Su
 from showonce.page.glance import Glance
 from showonce.page.snapshot import Snapshot
 
+# Playwright holds on to a tab's last 10,000 requests, at 25 kB each, until the tab is closed.
+_REQUESTS_A_TAB = 2000
+
 
 def _wire(op: Op) -> dict[str, Any]:
     at = {"id": op.at} if isinstance(op.at, int) else op.at._asdict()
@@ -192,6 +195,20 @@ class LiveSurface(Tabs):
             await world.session.send(
                 "DOM.setFileInputFiles", {"files": paths, "objectId": element["objectId"]}
             )
+
+    async def renew_if_worn(self) -> bool:
+        windows, old = self._windows, self._windows.first
+        if not self.unobserved or windows.traffic.count < _REQUESTS_A_TAB or windows.open != [old]:
+            return False
+        windows.traffic.count = 0
+        _, opened = await self._call_top("openTwin")
+        if not (opened and await self._signal.until(lambda: windows.open[1:], self._timeout_s)):
+            return False
+        self._current = windows.first = windows.open[1]
+        windows.first.depth = 0
+        with self._translated():
+            await old.page.close()
+        return True
 
     async def screenshot(self, path: Path, *, hide: Sequence[str]) -> bool:
         """Picture the current tab without its password fields and these texts. False if it cannot be."""

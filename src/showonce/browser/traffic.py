@@ -35,6 +35,8 @@ class Traffic:
         self._bodies = bodies
         self._open: dict[playwright.Request, Request] = {}
         self.chatter = Chatter()
+        self.count = 0
+        """Of the requests of every kind."""
         self._listeners = {
             "request": Listener(self._started),
             "response": Listener(self._answered),
@@ -49,6 +51,7 @@ class Traffic:
             self._context.remove_listener(event, listener)
 
     def _started(self, sent: playwright.Request) -> None:
+        self.count += 1
         if sent.resource_type not in _KINDS:
             return
         # The first request of a new tab comes before the tab does.

@@ -32,7 +32,7 @@ class Windows:
 
         def make(tab: Page, depth: int) -> Window:
             self._pages.add(tab)
-            self._listeners[tab] = lambda popup: self._opened(make(popup, depth + 1))
+            self._listeners[tab] = lambda popup: self._opened(make(popup, window.depth + 1))
             tab.on("popup", self._listeners[tab])
             window = Window(
                 tab,

@@ -152,7 +152,9 @@ class Job:
         elif not self._interpreter.chooser.stayed:
             await self._surface.close_windows()
             can_load = not isinstance(self._program.steps[0], s.Go) and not self._home.startswith("about:")
-            if can_load and not await self._emptied.serves(inputs, self._home):
+            renewed = self._home.startswith("http") and await self._surface.renew_if_worn()
+            self._emptied.in_use = False
+            if renewed or (can_load and not await self._emptied.serves(inputs, self._home)):
                 await self._load(self._home)
                 await self._emptied.loaded()
             if self._before_is_in_page:

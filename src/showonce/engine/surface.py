@@ -101,6 +101,9 @@ class Surface(Protocol):
     async def go(self, url: str, *, fresh: bool = False, referrer: str = "") -> None:
         """`fresh` loads the page anew even where only the fragment differs."""
 
+    async def renew_if_worn(self) -> bool:
+        """Free what a much-used tab holds on to. If so, a blank one with the same session takes its place."""
+
     async def back(self) -> None: ...
 
     async def settle(self) -> None:

@@ -270,6 +270,13 @@ showonce.unguard = () => {
 
 showonce.element = elementOf;
 
+// Only a tab that this one opens gets a copy of its session storage.
+showonce.openTwin = () => {
+  const twin = window.open("about:blank");
+  if (twin) Object.assign(twin, { name: window.name, opener: null });
+  return twin !== null;
+};
+
 showonce.drawn = () => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(() => resolve())));
 
 showonce.expose = async (id) => {
