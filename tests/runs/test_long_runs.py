@@ -1,0 +1,27 @@
+"""A tab is replaced in a long run, so that memory stays flat. The site must not notice."""
+
+import showonce
+from showonce.browser import live
+from tests.support.jobs import statuses, taught
+from tests.support.sites import field, form, site, types
+
+COUNTING = """<script>
+  document.forms[0].visit.value = sessionStorage.visits = Number(sessionStorage.visits ?? 0) + 1;
+  document.forms[0].tab.value = [window.name ||= "tab " + sessionStorage.visits, opener].join();
+  document.forms[0].pages.value = history.length;
+</script>"""
+
+
+async def test_a_new_tab_has_the_session_storage_and_the_name_of_the_old_one(monkeypatch):
+    monkeypatch.setattr(live, "_REQUESTS_A_TAB", 5)
+    hidden = "".join(f"<input type=hidden name={name}>" for name in ("visit", "tab", "pages"))
+    rows = [{"Name": name} for name in ("Ada", "Bo", "Cyd", "Dee", "Eli", "Fay")]
+    with site(form(field("Name"), hidden) + COUNTING) as served:
+        result = await showonce.run(await taught(served.url, rows, types(Name="{Name}")), rows)
+
+    assert statuses(result) == ["done"] * 6
+    assert served.column("name") == [row["Name"] for row in rows]
+    assert served.column("visit")[1:] == ["1", "2", "3", "4", "5"]
+    assert set(served.column("tab")) == {"tab 1,"}
+    pages = list(map(int, served.column("pages")[1:]))
+    assert pages != sorted(set(pages)), "The history has only grown, so the tab was never replaced."
