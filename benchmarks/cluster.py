@@ -51,7 +51,8 @@ class Tally:
 async def _disturb(run, site, cluster, postgres, tally, *, kills, chance):
     """Returns the processes that the killed workers had started."""
     orphans = set()
-    moments = sorted(chance.sample(range(2, int(0.85 * tally.rows)), kills + 1))
+    # Enough rows are left over for the last moment to come while the run still works.
+    moments = sorted(chance.sample(range(2, tally.rows - 35), kills + 1))
     restart = chance.choice(moments)
     for moment in moments:
         hold = moment != restart and tally.kills % 2 == 0

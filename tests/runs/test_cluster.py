@@ -5,7 +5,6 @@ import shutil
 import signal
 import socket
 import time
-from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -14,10 +13,11 @@ import showonce
 from benchmarks import cluster as benchmark
 from showonce.browser.logins import keep_login
 from showonce.errors import BadInput
+from showonce.runner.pacing import Throttle
 from showonce.runner.settings import Observer
 from showonce.runner.spread import carrying, roster
 from tests.apps.desk import PASSWORD, Desk, order_rows, sign_in
-from tests.apps.desk.sessions import Flashing
+from tests.apps.desk.sessions import Flashing, Pausing
 from tests.apps.support.web import Reply
 from tests.runs.support import descendants, each_once, output_of, until
 from tests.support.cluster import Cluster
@@ -27,7 +27,7 @@ from tests.support.sites import field, form, site
 
 pytestmark = pytest.mark.slow
 
-PROGRAM = "showonce: 1\nstart: http://127.0.0.1:9/\nsteps:\n  - {fill: Item, with: '{Item}'}\n"
+PROGRAM = "showonce: 1\nstart: http://shop.invalid/\nsteps:\n  - {fill: Item, with: '{Item}'}\n"
 SAVE = "  - {click: Save, commits: true}\n"
 
 
@@ -44,11 +44,15 @@ class Listening(Observer):
 
 
 @pytest.fixture(scope="module")
-def cluster():
-    """Two workers: one as `dask worker` starts it, under a nanny, with two threads."""
+def cluster(tmp_path_factory):
+    """One worker is under a nanny, and so a daemon process, with two threads. One has another version."""
+    older = tmp_path_factory.mktemp("older") / "showonce-0.0.1.dist-info"
+    older.mkdir()
+    (older / "METADATA").write_text("Name: showonce\nVersion: 0.0.1\n")
     with Cluster() as cluster:
         cluster.add_worker(threads=2, nanny=True, SHOWONCE_SECRET_PASSWORD=PASSWORD)
         cluster.add_worker(SHOWONCE_SECRET_PASSWORD=PASSWORD)
+        cluster.add_worker(PYTHONPATH=str(older.parent))
         cluster.wait_for_workers()
         yield cluster
 
@@ -69,7 +73,7 @@ def browsers(cluster):
 async def test_workers_sign_in_with_their_own_secret_once_and_each_row_is_sent_once(
     serve, teach, cluster, spread, monkeypatch
 ):
-    desk, rows = serve(Locked()), order_rows(24)
+    desk, rows, observer = serve(Locked()), order_rows(24), Listening()
     job = await teach(desk, rows)
     monkeypatch.setenv("SHOWONCE_SECRET_PASSWORD", "the client's would be refused")
     desk.on_order = lambda order: time.sleep(0.1)
@@ -77,39 +81,32 @@ async def test_workers_sign_in_with_their_own_secret_once_and_each_row_is_sent_o
     rehearsed = await showonce.run(job.path, rows, dry_run=True, limit=2, workers=1, **spread)
     assert rehearsed.ok and len(desk.orders) == 1 and "Dry run" in notes(rehearsed)[1]
     desk.attempts = 0
-    result = await showonce.run(job.path, rows, **spread)
+    result = await showonce.run(job.path, rows, observer=observer, **spread)
 
     assert result.ok and result.counts == {"earlier": 1, "done": 23}, notes(result)
     assert each_once(desk.orders) == each_once(rows)
     assert [record["Item"] for record in result.records] == [row["Item"] for row in rows]
     assert 2 <= desk.attempts <= 3
+    assert ["left out. It has showonce 0.0.1" in line for line in observer.lines] == [True]
     assert browsers(cluster) == []
     assert [word for word in (PASSWORD, LEDGER_PASSWORD, "Traceback") if word in cluster.logs()] == []
 
 
-async def test_the_limit_the_rate_and_a_pause_hold_for_the_whole_cluster(serve, teach, spread):
-    class Counting(Desk):
-        def __init__(self):
-            super().__init__()
-            self.posts = []
+async def test_the_limit_the_rate_and_a_pause_hold_for_the_whole_cluster(serve, teach, spread, monkeypatch):
+    async def turn(pace):
+        await usual(pace)
+        turns.append(len(desk.orders))
 
-        def post_(self, request):
-            self.posts.append(time.monotonic())
-            return (
-                Reply(status=429, headers={"Retry-After": "2"})
-                if len(self.posts) == 4
-                else super().post_(request)
-            )
-
-    desk, rows = serve(Counting()), order_rows(12)
+    desk, rows, turns, usual = serve(Pausing()), order_rows(20), [], Throttle.turn
     job = await teach(desk, rows)
 
-    result = await showonce.run(job.path, rows, limit=6, rate=300, **spread)
+    assert (await showonce.run(job.path, rows, limit=12, **spread)).ok
+    assert each_once(desk.orders) == each_once(rows[:13]) and desk.asked_at and not desk.impatient
 
-    assert result.ok and each_once(desk.orders) == each_once(rows[:7]), notes(result)
-    # Only lower bounds, which a slow machine cannot break. One row may be on its way when the pause comes.
-    assert desk.posts[-1] - desk.posts[1] > 2 + 5 * 0.2
-    assert max(later - sooner for sooner, later in pairwise(desk.posts[3:])) > 1
+    monkeypatch.setattr(Throttle, "turn", turn)
+    assert (await showonce.run(job.path, rows, limit=2, rate=6000, workers=1, **spread)).ok
+    # The one pace, which is the client's, was asked before the first load and before each commit.
+    assert turns.count(13) >= 2 and 14 in turns
 
 
 async def test_uploads_reach_the_worker_and_all_that_rows_leave_reaches_the_client(tmp_path, cluster, spread):
@@ -193,29 +190,19 @@ async def test_ctrl_c_and_a_killed_client_leave_nothing_running_or_in_doubt(desk
     assert each_once(desk.orders) == each_once(rows)
 
 
-async def test_unfit_workers_are_named_and_left_out(serve, teach, tmp_path, postgres, monkeypatch):
-    desk, rows, observer = serve(Locked()), order_rows(6), Listening()
-    job = await teach(desk, rows)
-    (tmp_path / "showonce-0.0.1.dist-info").mkdir()
-    (tmp_path / "showonce-0.0.1.dist-info" / "METADATA").write_text("Name: showonce\nVersion: 0.0.1\n")
+async def test_a_cluster_without_a_worker_that_can_do_the_job_says_why(tmp_path, postgres, monkeypatch):
+    first = "sign_in:\n  - {fill: Password, with: {secret: password}}\n"
+    (tmp_path / "p.yaml").write_text(PROGRAM + SAVE + first)
+    monkeypatch.setenv("SHOWONCE_SECRET_PASSWORD", PASSWORD)
     with Cluster() as cluster:
         options = {"cluster": cluster.address, "ledger": postgres.new_database(), "timeout_s": 60}
         with monkeypatch.context() as patch, pytest.raises(BadInput, match="has no workers"):
             patch.setattr(roster, "WAIT_FOR_A_WORKER_S", 0)
-            await showonce.run(job.path, rows, **options)
+            await showonce.run(tmp_path / "p.yaml", [{"Item": "x"}], **options)
 
-        cluster.add_worker(PYTHONPATH=str(tmp_path), SHOWONCE_SECRET_PASSWORD=PASSWORD)
         cluster.add_worker()
-        await asyncio.to_thread(cluster.wait_for_workers)
-        with pytest.raises(BadInput, match="No worker of the cluster can do the job"):
-            await showonce.run(job.path, rows, **options)
-
-        cluster.add_worker(SHOWONCE_SECRET_PASSWORD=PASSWORD)
-        await asyncio.to_thread(cluster.wait_for_workers)
-        result = await showonce.run(job.path, rows, observer=observer, **options)
-
-    assert result.ok and each_once(desk.orders) == each_once(rows), notes(result)
-    assert any("It has showonce 0.0.1" in line for line in observer.lines)
+        with pytest.raises(BadInput, match=r"No worker of the cluster .* Set SHOWONCE_SECRET_PASSWORD"):
+            await showonce.run(tmp_path / "p.yaml", [{"Item": "x"}], **options)
 
 
 async def test_copies_of_one_kept_sign_in_are_used_one_at_a_time_where_rows_could_mix(
@@ -234,7 +221,7 @@ async def test_copies_of_one_kept_sign_in_are_used_one_at_a_time_where_rows_coul
     result = await showonce.run(job.path, rows, observer=observer, **spread)
 
     assert result.ok and each_once(desk.orders) == each_once(rows), notes(result)
-    assert (desk.attempts, desk.most_at_once) == (2, 1) and "keeps its messages" in observer.lines[0]
+    assert (desk.attempts, desk.most_at_once) == (2, 1) and "keeps its messages" in observer.lines[-1]
 
 
 async def test_a_wrong_password_is_tried_once_on_a_cluster(serve, teach, spread):
@@ -251,7 +238,7 @@ async def test_a_wrong_password_is_tried_once_on_a_cluster(serve, teach, spread)
 async def test_killed_workers_and_a_restarted_database_send_no_row_twice_and_lose_none(tmp_path, postgres):
     # Dask then gives a task up at the first death, so the run has to offer its row again.
     with Cluster(DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES="0") as cluster:
-        tally = await benchmark.measure(tmp_path, cluster, postgres, rows=40, kills=2, seed=1)
+        tally = await benchmark.measure(tmp_path, cluster, postgres, rows=50, kills=2, seed=1)
 
     assert tally.ok and (tally.kills, tally.restarts) == (2, 1), tally
     assert "Traceback" not in tally.output

@@ -4,7 +4,7 @@ import asyncio
 import os
 import signal
 import sys
-import time
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -13,17 +13,19 @@ import showonce
 from showonce.errors import BadInput
 from showonce.runner import machine
 from showonce.runner.settings import Observer
+from tests.apps import django_admin as office
 from tests.apps.desk import Desk, order_rows
 from tests.apps.desk.sessions import (
     Flashing,
     FlashingWithOneSession,
     OneTimeTokens,
+    Pausing,
     Plain,
     PlainWithOneSession,
 )
 from tests.apps.support.web import Reply
 from tests.runs.support import TIMEOUT_S, descendants, each_once, output_of, processes, until
-from tests.support.jobs import notes
+from tests.support.jobs import notes, taught
 
 
 async def run_all(serve, teach, site, count, **options):
@@ -65,22 +67,48 @@ async def test_a_site_that_allows_one_session_and_no_sharing_gets_one_worker(ser
     ]
 
 
+@pytest.mark.slow
+async def test_workers_share_one_sign_in_to_django(django_admin, monkeypatch):
+    async def teacher(page, row):
+        await office.sign_in(page)
+        await office.add_customer(page, row)
+
+    django_admin.reset()
+    rows = office.customer_rows(7)
+    program = await taught(django_admin.url, rows, teacher)
+    monkeypatch.setenv("SHOWONCE_SECRET_PASSWORD", office.PASSWORD)
+
+    result = await showonce.run(program, rows, workers=2)
+
+    assert result.ok and each_once(django_admin.customers()) == each_once(rows), notes(result)
+    assert django_admin.posts()["/admin/login/"] == 2
+
+
 async def test_all_workers_keep_a_pause_that_one_is_asked_for(serve, teach):
-    class Limited(Desk):
-        until, early = 0.0, 0
+    await run_all(serve, teach, site := Pausing(), 14, workers=3)
+    assert site.asked_at and not site.impatient
+
+
+async def test_a_pause_may_be_asked_of_any_request_and_without_a_body(serve, teach):
+    class Refusing(Desk):
+        """Refuses the first form, the page after the first save, and the second save."""
 
         def answer(self, request):
-            if request.method == "POST" and len(self.orders) == 4 and not self.until:
-                self.until = time.monotonic() + 2
-            elif time.monotonic() < self.until and not request.query:
-                self.early += 1
-            else:
-                return super().answer(request)
-            return Reply("Slow down", 429, headers={"Retry-After": "2"})
+            kind = request.method, bool(request.query)
+            if len(self.orders) > 1 or (self.orders and kind == ("GET", False)):
+                self.seen[kind] += 1
+                if self.is_limited and self.seen[kind] <= (4 if kind == ("GET", False) else 1):
+                    return Reply(status=429, headers={"Retry-After": "0"})
+            return super().answer(request)
 
-    await run_all(serve, teach, site := Limited(), 12, workers=3)
-    # Each of the other two may have had one request on its way.
-    assert site.until and site.early <= 2
+    site, rows = serve(Refusing()), order_rows(4)
+    site.seen, site.is_limited = Counter(), False
+    job = await teach(site, rows)
+    site.seen, site.is_limited = Counter(), True
+
+    result = await job.run()
+
+    assert result.ok and site.orders == rows, notes(result)
 
 
 def further_processes(pid):

@@ -14,7 +14,6 @@ from showonce.documents.results import check_output
 from showonce.documents.sheet import Sheet
 from showonce.engine.inputs import Inputs
 from showonce.errors import BadInput
-from showonce.meaning.matching import prepare
 from showonce.runner import secrets
 from showonce.runner.binding import Binding, no_rows
 from showonce.runner.results import Reporter, Result
@@ -62,7 +61,8 @@ async def run(
 
     A step that fails shows in the result and does not raise. `BadInput` is raised before anything is sent.
     With `page`, the run uses that Playwright page and leaves it open. The keywords are the options of
-    `showonce run`; `values` is `--set`. Without `keep_records`, records go to `out` alone.
+    `showonce run`; `values` is `--set`. Without `keep_records`, records go to `out` alone. Without `workers`,
+    there is one, or one for each thread of the `cluster`.
 
     >>> result = await showonce.run(program, "people.csv")
     >>> result.ok, result.records[0]["showonce_status"]
@@ -137,6 +137,8 @@ async def run(
         definition = decide(definition, due, observer.ask, program.amend)
         sessions = Sessions(definition, settings, observer, page=page, downloads=program.folder.downloads)
         if plan.todo and definition.request_column() and cluster is None:
+            from showonce.meaning.matching import prepare
+
             await asyncio.to_thread(prepare)
         known = {}
         if (plan.todo or definition.after) and cluster is None:

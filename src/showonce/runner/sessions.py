@@ -128,7 +128,7 @@ class Sessions:
         return self._page is None and self._kept_for is not None and login_path(self._kept_for).exists()
 
     @property
-    def could_mix(self) -> bool:
+    def _could_mix(self) -> bool:
         """With one kept sign-in, the site sees all workers as one session."""
         return self.has_kept_sign_in and could_mix_rows(self._program)
 
@@ -136,7 +136,7 @@ class Sessions:
     def most(self) -> int:
         """How many can work at once."""
         # Rows that fill one basket for the steps after them must share one session.
-        needs_one = self._program.after or fills_a_basket(self._program) or self.could_mix or self._page
+        needs_one = self._program.after or fills_a_basket(self._program) or self._could_mix or self._page
         return 1 if needs_one else self._settings.workers or 1
 
     @property

@@ -69,3 +69,24 @@ class PlainWithOneSession(OneSession, Plain):
 
 class FlashingWithOneSession(OneSession, Flashing):
     pass
+
+
+class Pausing(Desk):
+    """Asks one order for a pause, and would serve the other workers all the same."""
+
+    PAUSE_S = 2
+
+    def __init__(self):
+        super().__init__()
+        self.asked_at, self.impatient = None, 0
+        """How many requests came in the later half of the pause, when every worker must have heard of it."""
+
+    def answer(self, request):
+        if request.method == "POST" and len(self.orders) >= 3 and self.asked_at is None:
+            self.asked_at = time.monotonic()
+            return Reply("Slow down", 429, headers={"Retry-After": str(self.PAUSE_S)})
+        if self.asked_at and self.PAUSE_S / 2 < time.monotonic() - self.asked_at < self.PAUSE_S:
+            self.impatient += 1
+        if request.method == "POST":
+            time.sleep(0.3)
+        return super().answer(request)

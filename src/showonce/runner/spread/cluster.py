@@ -5,6 +5,7 @@ joins take effect at once, and a million rows cost the scheduler no more than a 
 """
 
 import asyncio
+import logging
 import pickle
 import uuid
 from collections import Counter
@@ -39,6 +40,12 @@ _LAST_RESULTS_S = 2.0
 
 def _first_line(error: Exception) -> str:
     return str(error).partition("\n")[0] or type(error).__name__
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """Dask's client also logs a lost worker or scheduler, which the run deals with or reports itself."""
+    gave_up = isinstance(record.exc_info, tuple) and record.exc_info[0] is asyncio.CancelledError
+    return not (gave_up or record.getMessage().startswith(("Couldn't gather", "Failed to reconnect")))
 
 
 class Cluster(Crew):
@@ -88,7 +95,9 @@ class Cluster(Crew):
             await self._offer_rows()
 
     async def _connect(self) -> None:
-        run, stack = self._run, self._stack
+        run, stack, log = self._run, self._stack, logging.getLogger("distributed.client")
+        log.addFilter(_is_news)
+        stack.callback(log.removeFilter, _is_news)
         try:
             client = Client(
                 self._address, asynchronous=True, set_as_default=False, timeout=run.settings.timeout_s

@@ -7,7 +7,6 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from showonce.errors import ShowonceError
-from showonce.meaning.matching import prepare
 from showonce.runner import secrets
 from showonce.runner.books import Shared
 from showonce.runner.folder import Folder
@@ -60,6 +59,8 @@ class Outpost:
             signed_in = program.login is not None or sessions.has_kept_sign_in
             known = secrets.resolve(program, site=site, prompt=None, signed_in=signed_in)
         if program.request_column():
+            from showonce.meaning.matching import prepare
+
             await asyncio.to_thread(prepare)
         ledger = self._stack.enter_context(await asyncio.to_thread(Ledger.join, brief.ledger))
         return Workshop(
