@@ -200,6 +200,7 @@ def outline(steps: Sequence[s.Step], depth: int = 0) -> Iterator[tuple[int, str]
 
 def explain(program: Program) -> str:
     needed = program.needed_columns()
+    by_words = program.question or program.instructions
     lines = [f"Start at {program.start}" if program.start else "Start on the page that is given."]
     if program.into:
         lines = [program.into.opening]
@@ -214,7 +215,7 @@ def explain(program: Program) -> str:
         "Sign in": program.sign_in,
         "Whenever it is in the way": program.dismiss,
         "Once, before the rows": program.before,
-        "For each row" if needed else "Then": program.steps,
+        "For each row" if needed and not by_words else "Then": program.steps,
         "Once, after the rows": program.after,
     }
     for title, steps in parts.items():
@@ -224,7 +225,7 @@ def explain(program: Program) -> str:
             for index, (depth, text) in enumerate(outline([step])):
                 lines.append(f"{f'{number}.' if index == 0 else '':>5} {'   ' * depth}{text}")
     notes = {
-        "Columns used": needed,
+        "Parameters" if by_words else "Columns used": needed,
         "Kept wordings": [f'"{said}" {meant}' for said, meant in program.requests.wordings.items()],
         "Requests that fit no option": ["go into the memo box"] * program.requests.memo,
         "Columns not used": program.columns.unused,
