@@ -94,7 +94,7 @@ def main():
     parser.add_argument("work", type=Path)
     parser.add_argument("--episodes", type=int, default=100, help="to collect on each site")
     parser.add_argument("--pretrain-steps", type=int, default=40)
-    parser.add_argument("--finetune-steps", type=int, default=300)
+    parser.add_argument("--finetune-steps", type=int, default=450)
     parser.add_argument("--tests", type=int, default=20, help="held-out instructions for each site")
     given = parser.parse_args()
     work = given.work
@@ -116,7 +116,7 @@ def main():
         ("Pre-training and fine-tuning", "both", work / "html"),
     ):
         with _stage(f"finetune {name}"):
-            options = ("--steps", given.finetune_steps, "--lr", 1e-3, "--held-out", 0.03)
+            options = ("--steps", given.finetune_steps, "--held-out", 0.03)
             _train("finetune", *steps, "-o", work / name, "--model", start, *options)
         results[title] = _tested(work / name, given.tests)
     _untuned(work / "untuned", work / "finetuned")

@@ -93,7 +93,7 @@ class Task:
 
     def held_out(self, count, *, reworded=False):
         """All have unseen values, and every second one a withheld combination."""
-        wordings, chance = [self.new_wording] if reworded else self.wordings, random.Random(1)
+        wordings, chance = [self.new_wording] if reworded else self.wordings, random.Random(2)
         kinds = [
             Templates(
                 {"templates": self._templates(wordings, withheld=one), "values": _values(held_out=True)}

@@ -73,7 +73,7 @@ def do(planner, page):
 
 async def test_plain_steps_need_no_second_model(do, planner):
     free_wording = "select Peru @ <Country>"
-    answers = ADA[0], free_wording, "tick Member @ <Member>", SAVE, DONE
+    answers = ADA[0], free_wording, "tick Member @ <Save>", SAVE, DONE
     result, stored = await do("Add Ada Li from Peru, who pays", *answers)
     assert result.ok, result.stopped
     assert stored == [{"name": "Ada Li", "country": "Peru", "member": "on"}]
@@ -87,7 +87,7 @@ async def test_plain_steps_need_no_second_model(do, planner):
         (['type "Adda" into Name @ <Name>'], "the instruction does not ask for that"),
         (["tick Member @ <Member>"], "the instruction does not ask for that"),
         (['type "Ada Li" into Name @ e99'], "the page has no element e99"),
-        (['type "Ada Li" into Name @ <Country>'], 'it points to the select "Country"'),
+        (['type "Ada Li" into Surname @ <Country>'], 'it points to the select "Country"'),
         (["click Delete"], "it points to no element"),
         (["see to the form @ <Name>"], "Name a model for such steps with --writer"),
         (['type "Ada" into Name @ <Name>', ADA[1], SAVE], 'no step has seen to "Li"'),
@@ -138,6 +138,14 @@ def test_a_word_that_asks_for_a_step_or_is_unknown_is_never_passed_over():
     assert habits.left_out("Please add Bo from Norway.", done) == []
     assert habits.left_out("Add Bo from Norway, who pays", done) == ["pays"]
     assert habits.left_out("Add Bo, not from Norway", done) == ["not"]
+
+
+def test_a_box_may_be_ticked_for_any_word_that_always_came_with_it():
+    tolls = ("tick Avoid tolls",)
+    shown = {"Drive, avoid tolls": tolls, "Drive, no tolls": tolls, "Drive": ("click Go",)}
+    habits = Habits.of([Example(instruction, said, "", DONE, ()) for instruction, said in shown.items()])
+    assert habits.allows(tolls[0], "Drive avoiding tolls") and not habits.allows(tolls[0], "Drive")
+    assert habits.left_out("Drive, no tolls", ["click Go"]) == ["no", "tolls"]
 
 
 def test_any_example_comes_back_from_its_line_and_its_target(tmp_path):

@@ -97,6 +97,20 @@ async def test_the_sign_in_and_a_notice_are_steps_and_the_password_is_nowhere(fi
     assert "Hello •••" in paths[1].read_text() and "hunter" not in paths[1].read_text()
 
 
+async def test_a_taught_wording_is_followed_and_a_closed_part_is_opened_by_a_step(files):
+    sizes = "".join(field(size, "radio", name="size", value=size) for size in ("Small", "Large"))
+    front = form(
+        f"<details><summary>More</summary>{field('Name')}</details><fieldset><legend>Size</legend>{sizes}"
+    )
+    more = 'instructions: [{says: "Order a {Size} one for {Name}"}]\ntargets: {Name: {sought: true}}'
+    steps = '\n  - {fill: Name, with: "{Name}"}\n  - {choose: Size, with: "{Size}"}'
+    with site(front) as shop:
+        paths = files(shop.url, steps, more=more, templates="templates: [Order a large one for Ada]")
+        result = await collect(*paths)
+    assert result.ok, result.dropped
+    assert [one.next for one in read_examples(paths[1])] == ["click More", ADA[0], "tick Large", DONE]
+
+
 async def test_the_agents_steps_are_kept_one_by_one_unless_it_only_says_that_it_is_done(files):
     name, country = {"fill": '@field "Name"', "with": "Ada"}, {"fill": '@select "Country"', "with": "Peru"}
     episode = model.plan("do it all"), model.steps(name, country, {"click": '@button "Save"'}), model.DONE

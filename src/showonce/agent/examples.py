@@ -37,12 +37,18 @@ def unused(instruction: str, sentences: Iterable[str]) -> list[str]:
     return list(Counter(words_of(instruction)) - used)
 
 
+def spelled(words: Iterable[str], instruction: str) -> list[str]:
+    """Some of its `words_of`, as the instruction has them."""
+    wanted = set(words)
+    return [one.strip(".,;:!?\"'") for one in instruction.split() if wanted.intersection(words_of(one))]
+
+
 def prompt_for(instruction: str, history: Sequence[str], page: str) -> str:
     """A small model is poor at telling what is left to do, so it is told. A window cuts the end: the page."""
-    task = re.sub(r'(?<!\S)(["“$€£])', r"\1 ", instruction)
-    rest = f"Left: {' '.join(unused(instruction, history))} History: {'; '.join(history)} Page: {page}"
+    left = " ".join(spelled(unused(instruction, history), instruction))
+    task = re.sub(r'(?<!\S)(["“$€£])', r"\1 ", f"Task: {instruction} Left: {left}")
     # Brackets and quotes are half of a listing's tokens.
-    return f"Task: {task} " + re.sub(r'[\[\]"]', "", rest).replace("\n", "; ")
+    return task + re.sub(r'[\[\]"]', "", f" History: {'; '.join(history)} Page: {page}").replace("\n", "; ")
 
 
 def read_answer(text: str) -> tuple[str, list[str]]:

@@ -15,8 +15,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from showonce.agent.examples import DONE, Example, ungrouped, unused, words_of
-from showonce.agent.phrases import value_in
+from showonce.agent.examples import DONE, Example, spelled, ungrouped, unused, words_of
+from showonce.agent.phrases import is_tick, value_in
 from showonce.agent.vocabulary import stems
 from showonce.errors import BadInput
 from showonce.meaning.names.terms import FILLERS
@@ -45,7 +45,7 @@ class Habits(BaseModel):
     format: Literal[1] = 1
     page_tokens: int = Field(gt=0)
     asks_for: dict[str, list[str]]
-    """For each word that was in no step, the steps with an unstated value that always came with it."""
+    """For each word that was no value, the ticks and the unstated values that always came with it."""
     endings: list[str]
     """The sub-instructions after which nothing more was ever done."""
 
@@ -53,9 +53,11 @@ class Habits(BaseModel):
     def of(cls, examples: Sequence[Example]) -> "Habits":
         asks_for: dict[str, set[str]] = {}
         for end in (example for example in examples if example.next == DONE):
-            unstated = {fold(one) for one in end.history if not _is_stated(one, end.instruction)}
-            for word in unused(end.instruction, end.history):
-                asks_for[word] = asks_for.get(word, unstated) & unstated
+            # Both "no tolls" and "avoid tolls" ask for `tick Avoid tolls`, whatever its own words.
+            asked = [one for one in end.history if is_tick(one) or not _is_stated(one, end.instruction)]
+            steps = set(map(fold, asked))
+            for word in unused(end.instruction, (one for one in end.history if not is_tick(one))):
+                asks_for[word] = asks_for.get(word, steps) & steps
         followed = {(fold(one.history[-1]), one.next == DONE) for one in examples if one.history}
         return cls(
             page_tokens=max(example.page_tokens for example in examples),
@@ -78,10 +80,7 @@ class Habits(BaseModel):
             for word in unused(instruction, history)
             if word not in _FILLERS and not (word in self.asks_for and done.issuperset(self.asks_for[word]))
         }
-        spelled = (
-            one.strip(".,;:!?\"'") for one in instruction.split() if missing.intersection(words_of(one))
-        )
-        return list(dict.fromkeys(spelled))
+        return list(dict.fromkeys(spelled(missing, instruction)))
 
 
 def save_habits(folder: Path, examples: Sequence[Example]) -> None:

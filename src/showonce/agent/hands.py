@@ -41,10 +41,9 @@ class Missed(Stop):
 
 
 async def come_to_rest(surface: Surface, calm_s: float, timeout_s: float) -> None:
+    """A page counts as changing until it has been looked at, so a glance beforehand makes this short."""
     patience = Patience(surface, min(timeout_s, 2 * STILL_S))
     while not patience.quiet_for(calm_s):
-        # A page counts as changed until it is looked at.
-        await surface.glance()
         await patience.wait()
 
 

@@ -72,6 +72,10 @@ def step_for(sentence: str, reference: str, element: Element | None, snapshot: S
     )
 
 
+def is_tick(sentence: str) -> bool:
+    return _TICK.fullmatch(sentence) is not None
+
+
 def value_in(sentence: str) -> tuple[str, bool] | None:
     """What a phrase enters, and whether that is free text rather than the name of an option or a box."""
     if valued := _VALUED.fullmatch(sentence):

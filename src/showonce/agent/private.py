@@ -57,6 +57,7 @@ class Private:
         self._said: list[str] = []
         self._done: list[str] = []
         """The phrases of the steps that `_said` came to."""
+        self._listed: dict[str, Element] = {}
         self._chosen: dict[str, Element] = {}
 
     async def plan(self, snapshot: Snapshot, history: Sequence[str]) -> Plan:
@@ -74,6 +75,7 @@ class Private:
             raise self._refusal(sentence, "it has just done that")
         if missing := [one for one in references if one not in page.shown]:
             raise self._refusal(sentence, f"the page has no element {missing[0]}")
+        self._listed = page.shown
         self._chosen = {one: page.shown[one] for one in references}
         return Plan(sentence, "continue")
 
@@ -88,6 +90,14 @@ class Private:
         for reference, element in [*self._chosen.items(), (REFERENCE, None)]:
             if step := step_for(sentence, reference, element, snapshot):
                 return [step], self._chosen
+        # A reference is easily one line off. The very words of just one listed element are no guess.
+        named = [
+            (step, {reference: element})
+            for reference, element in self._listed.items()
+            if (step := step_for(sentence, reference, element, snapshot))
+        ]
+        if len(named) == 1:
+            return [named[0][0]], named[0][1]
         if not is_plain(sentence):
             return None
         # Examples from elsewhere word their steps freely.
@@ -97,8 +107,8 @@ class Private:
                 return [plain.step], {REFERENCE: plain.element}
         if self._writer:
             return None
-        named = " or ".join(f"the {one.kind} {quoted(one.label[:60])}" for one in self._chosen.values())
-        raise self._refusal(sentence, f"it points to {named or 'no element'}")
+        chosen = " or ".join(f"the {one.kind} {quoted(one.label[:60])}" for one in self._chosen.values())
+        raise self._refusal(sentence, f"it points to {chosen or 'no element'}")
 
     async def _by_writer(self, snapshot: Snapshot, sentence: str) -> Written:
         if not self._chosen:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -68,6 +68,9 @@ async def _recording(
             raise BadInput(f"{url} leads to {site}. To let the agent go there, add --allow {site}.") from None
         live = LiveSurface.on(page, timeout_s=timeout_s, frames=True, downloads=Path.cwd() / "downloads")
         surface = await stack.enter_async_context(live)
+        # Or the first wait for the page to come to rest would take its full time.
+        with suppress(SurfaceError):
+            await surface.glance()
         hands = Hands(
             surface, demo.recorder, demo.trace, fence=fence, gate=gate, bounds=bounds, timeout_s=timeout_s
         )

@@ -84,6 +84,7 @@ class _Follower(Observer):
 
     async def _look(self, upcoming: Upcoming) -> None:
         finder = upcoming.interpreter.finder
+        await finder.surface.glance()
         await come_to_rest(finder.surface, CALM_S, finder.timeout_s)
         self._page = await finder.look()
         self.commits.check()
@@ -196,6 +197,7 @@ async def follow(
         if result.ok and not follower.rehearsed:
             live = LiveSurface.on(page, timeout_s=timeout_s, frames=True, downloads=Path.cwd())
             surface = await stack.enter_async_context(live)
+            await surface.glance()
             await come_to_rest(surface, CALM_S, timeout_s)
             notebook.note(await newest_tab(surface), None, None, follower.clean)
     follower.commits.check()

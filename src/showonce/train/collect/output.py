@@ -1,6 +1,7 @@
 """The file of collected steps, which grows by whole episodes and so survives a kill."""
 
 import hashlib
+import json
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -34,7 +35,13 @@ def _mark(instruction: str) -> str:
 
 
 def _is_cut_off(line: bytes) -> bool:
-    return _OPENING.startswith(line[: len(_OPENING)]) and not line.endswith((b"\n", b"}"))
+    if line.endswith(b"\n") or not _OPENING.startswith(line[: len(_OPENING)]):
+        return False
+    try:
+        json.loads(line)
+    except (ValueError, RecursionError):
+        return True
+    return False
 
 
 class Output:

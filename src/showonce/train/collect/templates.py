@@ -40,7 +40,7 @@ def _is_texts(items: Any) -> bool:
 
 
 def _choices(name: str, given: Any) -> _Choices:
-    if isinstance(given, str) and (span := _RANGE.fullmatch(given)) and int(span[1]) <= int(span[2]):
+    if isinstance(given, str) and (span := _RANGE.fullmatch(squash(given))) and int(span[1]) <= int(span[2]):
         return range(int(span[1]), int(span[2]) + 1, int(span[3] or 1))
     if isinstance(given, list) and _is_texts(given):
         return [(squash(text), squash(text)) for text in given]
