@@ -11,7 +11,8 @@ ROW = (
 PAGE = f"""<!doctype html><style>
   table {{ width: 900px; line-height: 20px }} td {{ white-space: nowrap }} h1 {{ position: fixed; right: 0 }}
   .menu ul {{ display: none; position: absolute; margin: 0 }} .open ul, .open + tr ul {{ display: block }}
-  .more {{ visibility: hidden }} #all:checked ~ table .more {{ visibility: visible }} .big {{ font-size: 18px }}
+  .more {{ visibility: hidden }} #all:checked ~ table .more {{ visibility: visible }}
+  .big {{ font-size: 18px }}
 </style><h1>Orders</h1><label id=named for=note>Note</label><input id=note><input id=all type=checkbox>
 <div id=host></div><table><tbody>{"".join(map(ROW.format, range(130)))}</table>
 <script>host.attachShadow({{mode: "open"}}).innerHTML = "<p>In <b>shadow</b></p>"</script>"""
