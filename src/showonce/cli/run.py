@@ -40,7 +40,7 @@ def _flag(*names: str, help: str) -> Callable[[Command], Command]:
 @_value("--workers", metavar="N", type=int, help="Rows at once: one, or one for each thread of a cluster.")
 @_value("--processes", metavar="N", type=int, help="Spread the workers over N processes from the start.")
 @_value("--cluster", metavar="ADDRESS", help="Spread the rows over the workers of this Dask scheduler.")
-@_value("--ledger", metavar="URL", help="Keep the ledger in PostgreSQL from now on. `local` brings it back.")
+@_value("--ledger", metavar="URL", help="Keep the ledger in this PostgreSQL database, from now on.")
 @timeout_option
 @_value("--limit", metavar="N", type=int, help="Try at most N rows or, without rows, read N records.")
 @_value("--rate", metavar="N", type=float, help="Load or send at most this many pages a minute.")
