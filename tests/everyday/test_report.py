@@ -13,11 +13,11 @@ from showonce.runner.folder import Folder
 from showonce.runner.ledger import Entry
 from tests.apps import desk as orders
 from tests.apps.axe import serious_findings
-from tests.apps.support.web import Reply
+from tests.apps.support.web import Reply, serving
+from tests.lists import sites
 from tests.runs.support import Job
 from tests.states.test_folders import learned
 from tests.support.jobs import command
-from tests.support.sites import html, site
 
 MARKUP = '</td><script>document.title="run"</script><img src="/seen" onerror="alert(1)">{{7*7}}'
 PROGRAM = 'showonce: 1\nstart: https://clerk:pw@shop.example/?key=abc\nsteps: [{fill: Name, with: "{Name}"}]'
@@ -79,18 +79,22 @@ async def test_a_run_is_reported_with_outcomes_healing_and_screenshots(tmp_path,
 
 
 async def test_records_and_items_of_a_job_without_rows_are_listed(tmp_path, page):
-    names = ["Fern", "Ivy", "Moss <i>", "Palm"]
-    listing = "".join(
-        f'<li class="plant"><b>{name.replace("<", "&lt;")}</b> <span>In stock</span></li>' for name in names
-    )
-    with site(lambda request: html(f"<h1>Plants</h1><ul>{listing}</ul>")) as plants:
-        async with showonce.teach(plants.url, page=page) as demo:
-            await demo.pick(page.locator("b").first, "Name", every=True)
+    staff = sites.Site()
+    staff.people = staff.people[:3]
+    names = [person["Name"] for person in staff.people]
+    sites.workable(staff, "removes")
+    with serving(staff) as port:
+        async with showonce.teach(f"http://127.0.0.1:{port}/", page=page) as demo:
+            await demo.pick(page.locator(".name").first, "Name", every=True)
+            await page.locator("td button").first.click()
             program = await demo.finish()
-        result = await showonce.run(program, page=page, report=tmp_path / "plants.html")
-    await page.goto(result.report.as_uri())
-    await expect(page.locator("h1, h2")).to_have_text(["Done", "4 records read"])
-    await expect(page.locator("td")).to_have_text(names)
+        result = await showonce.run(program, page=page, report=tmp_path / "staff.html")
+    for path in (result.report, showonce.report(program, tmp_path / "later.html")):
+        await page.goto(path.as_uri())
+        await expect(page.locator("h1, h2")).to_have_text(["Done", "2 records read", "Items"])
+        await expect(page.locator("#records td")).to_have_text(names[1:])
+        await expect(page.locator("#items tbody tr")).to_contain_text(names[1:])
+        await expect(page.locator(".counts li")).to_have_text(["2 done"])
 
 
 async def test_a_job_on_files_has_its_changes_in_the_report(tmp_path):

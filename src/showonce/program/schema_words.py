@@ -114,6 +114,7 @@ MEANINGS: dict[str, dict[str, str]] = {
         "tag": "Its HTML tag.",
         "attributes": "Attributes that it has.",
         "classes": "Classes that it has.",
+        "anywhere": "Its `path` counts from the page, not from the item of a loop.",
         "framed": "It lies in a frame.",
         "shadow": "It lies in a shadow root.",
         "widget": "The sort of control, which says how it is worked.",
