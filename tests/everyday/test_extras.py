@@ -81,7 +81,7 @@ def test_the_base_works_alone_and_each_missing_extra_gives_its_command(tmp_path,
         'showonce: 1\nstart: http://127.0.0.1:1/\nsteps: [{fill: A, with: "{A}"}, {click: B, commits: true}]'
     )
     (tmp_path / "rows.csv").write_text("A\nAda\n")
-    (tmp_path / "corpus.jsonl").write_text("{}\n")
+    (tmp_path / "corpus.jsonl").write_text('{"html": "<p>Text</p>"}\n' * 50)
     given = json.dumps([hidden, NEEDING])
     ran = subprocess.run(
         [sys.executable, "-c", _WITHOUT], input=given, cwd=tmp_path, capture_output=True, text=True

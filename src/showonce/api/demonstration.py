@@ -283,10 +283,14 @@ class Demonstration:
             self.trace.corrections = self._before_undo
         return self.learned()
 
+    def trace_to_keep(self, learned: Learned) -> str:
+        """As it is stored, without one-time codes."""
+        codes = [move.element.id for lesson in learned.lessons for move in lesson.codes]
+        return traces.dumps(self.trace, never=codes)
+
     def _new_program(self, definition: Definition, learned: Learned) -> Program:
         folder = self.base.folder if self.base else Folder(None)
-        codes = [move.element.id for lesson in learned.lessons for move in lesson.codes]
-        folder.set_traces([*folder.traces(), traces.dumps(self.trace, never=codes)])
+        folder.set_traces([*folder.traces(), self.trace_to_keep(learned)])
         folder.taught_items |= taught_items(learned)
         return Program(definition, folder)
 

@@ -87,7 +87,7 @@ class Naming(Scene):
         parts = self._marking.parts()
         return {
             "stages": view.stages(view.QUESTION_STAGES, 0),
-            "turn": turn("Mark the words of your question that can change."),
+            "turn": turn("Mark the words that can change, then press Show the answer."),
             "text": self._marking.text,
             "sentence": [
                 one if isinstance(one, str) else {"name": one.name, "value": one.words} for one in parts

@@ -9,7 +9,7 @@ from showonce.learn.learning import Learned
 from showonce.learn.loops.model import loops_in
 from showonce.learn.questions import decisions
 from showonce.panel import view
-from showonce.panel.scene import Json, turn
+from showonce.panel.scene import Json
 from showonce.panel.showing import Showing
 from showonce.program.template import parse
 
@@ -65,6 +65,9 @@ class ShowingAnswer(Showing):
 
 
 class ShowingInstruction(Showing):
+    def _task(self) -> str:
+        return "Carry out this instruction in the page, then press Finish."
+
     def state(self) -> Json:
         values = self.learned.lessons[-1].inputs.values
         used = self.learned.program.needed_columns() if self.learned.program else []
@@ -72,9 +75,7 @@ class ShowingInstruction(Showing):
         found = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
         text = self._demo.trace.instruction or ""
         parts = re.split(rf"(?<!\w)({found})(?!\w)", text) if found else [text]
-        state = super().state()
-        return state | {
-            "turn": state["turn"] if state["review"] else turn("Carry out this instruction in the page."),
+        return super().state() | {
             "title": "Instruction",
             "sentence": [{"name": names[one], "value": one} if one in names else one for one in parts],
         }

@@ -10,6 +10,7 @@ from showonce.api.demonstration import Demonstration
 from showonce.api.programs import Program
 from showonce.errors import BadInput
 from showonce.learn.learning import Learned
+from showonce.learn.loops.model import loops_in
 from showonce.learn.memory import lasting_snapshots
 from showonce.learn.moves import ENTERING, Move
 from showonce.learn.prediction import predict, preview
@@ -121,14 +122,21 @@ class Showing(Scene):
 
     def _task(self) -> str:
         if self._demo.rows.sheet is None:
-            return "Do the job once in the page."
+            if any(loops_in(self.learned.lessons[-1].parts)):
+                return "One item is enough. When its steps are complete, press Finish."
+            return "Do the job once in the page, or pick values to read. Then press Finish."
         if view.is_sent(self._demo, self.learned):
-            return "This row is in. Press Finish, or show another."
+            return "This row is in. Press Finish, or Next row to show another."
         return "Enter this row in the page, and save it."
 
     def _onward(self) -> str:
         """The button that leads to the next scene, if there is one."""
         return "Save and go on" if self._detour or view.rows_are_left(self._demo) else ""
+
+    def _last_task(self) -> str:
+        if self._demo.rows.sheet is not None and self._onward() and not self._detour:
+            return "Check the program. Save and go on then leads you through the other rows."
+        return "Check the program, then save it."
 
     def state(self) -> Json:
         demo, learned = self._demo, self.learned
@@ -137,7 +145,7 @@ class Showing(Scene):
         conflict = self._conflict if view.is_sent(demo, learned) else ""
         return {
             "stages": view.stages(view.ROW_STAGES, 0) if self._onward() else None,
-            "turn": turn("Check the program, then save it." if self._doubts else self._task()),
+            "turn": turn(self._last_task() if self._doubts else self._task()),
             "row": view.row(demo, learned),
             "groups": view.groups(learned, has_rows=demo.rows.sheet is not None),
             "picking": self._picker.view(learned),
@@ -220,6 +228,7 @@ class Showing(Scene):
     async def _all_pages(self) -> None:
         await self._picker.accept()
         await self._demo.all_pages()
+        self.notice = "A run will go through every page."
 
     async def _review(self) -> None:
         await self._picker.accept()

@@ -14,7 +14,6 @@ from showonce.engine.surface import SurfaceError
 from showonce.errors import BadInput
 from showonce.page.snapshot import Node
 from showonce.runner.settings import DEFAULT_TIMEOUT_S, Observer
-from showonce.trace import trace as traces
 
 if TYPE_CHECKING:
     from playwright.async_api import Page
@@ -49,8 +48,7 @@ def with_other_rules(demo: Demonstration, program: Program) -> Program:
     learned = demo.learned()
     if learned.program is None:
         raise BadInput("No program follows from that rule. Choose another.")
-    codes = [move.element.id for lesson in learned.lessons for move in lesson.codes]
-    program.folder.set_traces([*program.folder.traces()[:-1], traces.dumps(demo.trace, never=codes)])
+    program.folder.set_traces([*program.folder.traces()[:-1], demo.trace_to_keep(learned)])
     return Program(learned.program, program.folder)
 
 

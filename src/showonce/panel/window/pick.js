@@ -14,7 +14,7 @@ function pickState(picking) {
     return told(
       `${picking.name} is read from ${where}.`,
       accept,
-      button("It is a list", "every", { every: true }),
+      button(picking.items > 1 ? "Each item has several" : "It is a list", "every", { every: true }),
     );
   }
   return told(

@@ -30,7 +30,7 @@ function cell(data, index) {
     shown,
   );
   return [
-    element("dt", { className: data.used ? "used" : "" }, data.name),
+    element("dt", {}, data.name),
     element("dd", {}, data.value ? chip : element("span", { className: "quiet" }, "empty")),
   ];
 }
@@ -42,7 +42,12 @@ function drawRow(row) {
   $("sent").hidden = !row.sent;
   $("row-chooser").hidden = row.alone;
   if (document.activeElement !== $("line")) $("line").value = row.line;
-  redraw($("cells"), row.cells, (cells) => cells.flatMap(cell));
+  // A cell that is drawn anew under the pointer loses its drag or click, so the ticks are set apart.
+  const cells = row.cells.map(({ used, ...rest }) => rest);
+  redraw($("cells"), cells, () => cells.flatMap(cell));
+  $("cells")
+    .querySelectorAll("dt")
+    .forEach((term, at) => term.classList.toggle("used", Boolean(row.cells[at].used)));
   const unused = row.cells.filter((one) => !one.used && !state.replacing).map((one) => one.name);
   setText("unused", unused.length ? `Not used yet: ${unused.join(", ")}` : "");
 }
