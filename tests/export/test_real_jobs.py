@@ -108,14 +108,19 @@ async def test_django_numbered_pages_with_detail_pages(admin, exported):
     assert sorted(ran.column("Email")) == sorted(row["Email"] for row in admin.customers())
 
 
-async def test_datasette_cursor_pages(datasette, exported):
-    async with showonce.teach(datasette.table_url, headless=True) as demo:
-        for name in ("Id", "Name", "Bed", "Height", "Notes"):
-            await demo.pick(demo.page.locator(f"td.col-{name.lower()}").first, name, every=True)
-        await demo.page.get_by_role("link", name="Next page").click()
+async def test_datasette_cursor_pages_with_detail_pages(datasette, exported):
+    async with showonce.teach(f"{datasette.table_url}?id__lte=8&_size=3", headless=True) as demo:
+        page = demo.page
+        for name in ("Id", "Name", "Height"):
+            await demo.pick(page.locator(f"td.col-{name.lower()}").first, name, every=True)
+        await page.locator("td.col-id a").first.click()
+        for name in ("Bed", "Notes"):
+            await demo.pick(page.locator(f"td.col-{name.lower()}"), name)
+        await page.go_back()
+        await page.get_by_role("link", name="Next page").click()
         program = await demo.finish()
 
     ran = await exported(program)
 
     assert ran.status == 0, ran.errors
-    assert ran.records == datasette.plants()
+    assert ran.records == (await showonce.run(program)).records == datasette.plants()[:8]

@@ -131,3 +131,47 @@ async def test_each_chosen_item_of_a_changing_list_is_sent_once(people, program,
     ran = await exported(program(people.url, steps + PEOPLE))
 
     assert (ran.status, sorted(people.received)) == (0, wanted), ran.errors
+
+
+async def test_a_table_without_marked_headings_gives_neither_them_nor_its_total(program, exported):
+    lines = (
+        "<b>Name</b><td><b>City</b><td><b>Status</b>",
+        "Ada<td>Oslo<td>1",
+        "Bo<td>Lima<td>2",
+        "Total<td><td>3",
+    )
+    with site(f"<table>{''.join(f'<tr><td>{line}' for line in lines)}</table>") as shop:
+        ran = await exported(program(shop.url, "steps: [{for_each: people, steps: [{pick: Name}]}]" + PEOPLE))
+
+    assert (ran.status, ran.column("Name")) == (0, ["Ada", "Bo"])
+
+
+async def test_imported_steps_go_by_their_selectors_and_a_cut_on_an_earlier_page_is_seen(
+    program, exported, tmp_path
+):
+    steps = """steps:
+  - {fill: Code, with: "{Code}"}
+  - {fill: Size, with: "{Size}"}
+  - click: Next
+  - {click: Save, commits: true}
+  - expect: {form: accepted}
+targets:
+  Code: {selectors: [aria/Code, "#gone"], spare: ["xpath///input"]}
+  Size: {selectors: [pierce/select], by: value}
+  Next: {selectors: [text/Next]}
+  Save: {selectors: ['aria/Save[role="button"]']}
+"""
+
+    def second(request):
+        shop.keep(request)
+        return form()
+
+    first = form(
+        field("Code", extra="maxlength=4"), select("Size", {"l": "Large"}), button="Next", action="/second"
+    )
+    sheet = write_csv(tmp_path / "rows.csv", table("Code|Size", "toolong|l", "fine|l"))
+    with site(first, second=second) as shop:
+        ran = await exported(program(shop.url, steps), sheet)
+
+    assert ran.column("showonce_status") == ["failed", "done"], ran.errors
+    assert shop.stored == [{"code": "fine", "size": "l"}, {}]

@@ -18,8 +18,8 @@ from typing import NamedTuple, TypeVar
 _PACKAGE = Path(__file__).parents[2]
 _KIT = "showonce.interop.export.kit"
 _MODULES = (
-    "session", "cells", "finding", "messages", "acting", "entering", "widgets", "saving", "picking", "paging",
-    "records", "lists", "recorded", "rows", "running",
+    "session", "cells", "finding", "messages", "acting", "entering", "dropdowns", "widgets", "saving",
+    "picking", "paging", "records", "lists", "recorded", "rows", "running",
 )  # fmt: skip
 _SCRIPTS = ("browser/scripts/dom.js", "browser/scripts/names.js", "browser/scripts/glance.js")
 _JS_DEFINITION = re.compile(r"^(?://.*\n)*(?:const|function) (\w+).*\n(?:[ }\])].*\n|\n(?= ))*", re.MULTILINE)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from showonce.interop.export.code import PAGE, Code, Inexpressible, call, literal
 from showonce.interop.export.values import text_of
 from showonce.page.records import paths
-from showonce.program.lists import FieldPath, ListShape
+from showonce.program.lists import FieldPath
 from showonce.program.steps import Aimed
 from showonce.program.targets import Target
 from showonce.program.template import literal as as_template
@@ -139,7 +139,7 @@ def _step_css(step: paths.Step) -> str:
     return ("*" * (not tests) if step.tag == "*" else _name(step.tag)) + tests
 
 
-def _css(path: paths.Path) -> str:
+def path_css(path: paths.Path) -> str:
     written = " ".join(f"> {_step_css(step)}" if step.child else _step_css(step) for step in path)
     return f":scope {written}" if path[0].child else written
 
@@ -155,7 +155,7 @@ def _follow(scope: Code, path: paths.Path, like: str | None, *, itself: bool = F
         written = paths.write(step._replace(place=None) for step in near)
         found = call("part", scope, written, itself=itself or None)
     else:
-        found = scope.call("locator", _css(near))
+        found = scope.call("locator", path_css(near))
     if place := near[-1].place:
         found = call("counted", *place, found, *[like] if like and not rest else [])
     return _follow(found, rest, like)
@@ -199,26 +199,3 @@ def on_page(target: Target) -> Code:
         return _follow(scope, steps, path.like)
 
     return in_window(target.window, target.framed, find)
-
-
-def container_of(shape: ListShape, scope: Code, *, nested: bool) -> Code:
-    """The element around a list's records. In a record, the path to it starts at the record itself."""
-    if shape.every > 1:
-        raise Inexpressible("a grid of cells that has no element for each record")
-    if nested:
-        scope = call("part", scope, shape.inside, itself=True) if shape.inside else scope
-    else:
-        first, *rest = paths.parse(shape.inside or "html")
-        scope = scope.call("locator", _css((first._replace(child=False), *rest)))
-    if shape.columns:
-        scope = call("with_columns", scope, *shape.columns)
-    if shape.under or shape.nth:
-        scope = call("list_under", scope, shape.under, *[shape.nth, shape.of or 0] if shape.nth else [])
-    return scope
-
-
-def item_css(shape: ListShape) -> str:
-    """From the container to the main element of each record."""
-    path = paths.parse(shape.item)
-    path = path[1:] if not shape.inside and path[0].child else path
-    return _css(path) if path else ":scope"

@@ -103,11 +103,7 @@ def _main(program: Program, parts: list[str], writer: Writer) -> Iterator[Code]:
         *[_ROWS] * bool(columns),
         picks=[*program.picks(), *["download"] * downloads] if reads_values(program) else None,
         hidden=sorted(program.secret_columns()) or None,
-        **{
-            part: Code(part)
-            for part in parts
-            if part != "steps" and not (part == "sign_in" and program.login)
-        },
+        **{part: Code(part) for part in parts if part != "steps"},
     )
 
 
@@ -127,7 +123,9 @@ def _job(program: Program) -> tuple[list[str], list[str]]:
             writer.refusals.append(f"`{part}`: a `pick` outside `steps`")
         body = _opening(part, program, writer) + writer.write(steps)
         if part == "sign_in":
-            body = [line for line in body if line != f"{INDENT}read_back()"]
+            # Nothing is saved here, and the script tells a refusal by the fields that are still there.
+            writer.unchecked = False
+            body = [line for line in body if not line.startswith(f"{INDENT}read_back(")]
         pieces.append(block(Code(f"def {part}(page: Page, row: Row) -> None"), body, 0))
     try:
         main = [line for statement in _main(program, parts, writer) for line in statement.lines(1)]

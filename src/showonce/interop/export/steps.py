@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from itertools import groupby
 
 from showonce.interop.export import locators
 from showonce.interop.export.code import INDENT, PAGE, ROW, Code, Inexpressible, block, call, literal
 from showonce.interop.export.entries import entry
+from showonce.interop.export.lists import pager_of, records_of
 from showonce.interop.export.values import CHOSEN, entered, message, pattern, text_of
 from showonce.program import english
 from showonce.program import steps as s
 from showonce.program.model import NO_TARGET, Program
-from showonce.program.targets import Listing, Target
+from showonce.program.targets import Target
 from showonce.program.template import parse, slots
 from showonce.values.text import fold
 
@@ -38,6 +38,8 @@ class Writer:
     item: Code | None = None
     loops: int = 0
     arrays: int = 0
+    unchecked: bool = False
+    """Fields may have been filled since the last read-back."""
 
     def _inner(self, levels: int = 1) -> "Writer":
         return replace(self, depth=self.depth + levels)
@@ -53,11 +55,25 @@ class Writer:
             picks = next(list(run) for _, run in groupby(steps[at:], key=self._place_of_pick))
             expects = isinstance(step, s.Aimed) and step.commits and _sign_among(rest) is not None
             try:
+                lines += self._read_back(step)
                 lines += self._picks(picks) if isinstance(step, s.Pick) else self._step(step, rest)
             except Inexpressible as what:
                 self.refusals.append(f'"{english.sentence(step).removesuffix(":")}": {what}')
             at += len(picks) if isinstance(step, s.Pick) else 2 if expects else 1
         return lines
+
+    def _read_back(self, step: s.Step) -> list[str]:
+        """Before a step that leaves the form. A commit sees to that itself."""
+        target = self.program.target_of(step) if isinstance(step, s.Aimed) else NO_TARGET
+        commits = isinstance(step, s.Aimed) and step.commits
+        may_lead_on = isinstance(step, s.Click | s.Press) and not (target.tag or target.stays)
+        leaves = target.ends_form or may_lead_on or isinstance(step, s.Go | s.Leave)
+        is_due = self.unchecked and leaves and not commits
+        fills = any(isinstance(one, s.Entering) for one in s.walk([step]))
+        self.unchecked = fills or (self.unchecked and not (leaves or commits))
+        return (
+            self._lines(call("read_back", leave=None if target.role == "button" else False)) if is_due else []
+        )
 
     def _place_of_pick(self, step: s.Step) -> bool | None:
         return self.program.target_of(step).anywhere if isinstance(step, s.Pick) else None
@@ -128,14 +144,7 @@ class Writer:
         lines = inner._act(step, target, rest)
         for level, opening in reversed(list(enumerate([*(one.after("if ") for one in guards), *around]))):
             lines = block(opening, lines, self.depth + level)
-        leaves = target.ends_form and not step.commits and self._may_have_entries
-        return self._lines(*[call("read_back")] * leaves) + lines
-
-    @property
-    def _may_have_entries(self) -> bool:
-        return any(
-            isinstance(step, s.Entering) for step in s.walk([*self.program.before, *self.program.steps])
-        )
+        return lines
 
     def _around(self, step: s.Aimed, target: Target, rest: Sequence[s.Step]) -> Iterator[Code]:
         if isinstance(step, s.Click) and step.download is not None:
@@ -160,13 +169,11 @@ class Writer:
 
     def _act(self, step: s.Aimed, target: Target, rest: Sequence[s.Step]) -> list[str]:
         found = self.locate(step)
+        if menu := target.parts.get("hover"):
+            found = call("pointing_at", locators.locate_part(menu, target), found)
         is_record = slots(step.section or "") or (slots(step.words) and target.role == "link")
         if is_record and target.path is None and not (isinstance(step, s.Entering) and not step.section):
             found = call("sought", found)
-        hovers = [
-            call("hover", locators.locate_part(over, target))
-            for over in filter(None, [target.parts.get("hover")])
-        ]
         match step:
             case s.Entering() if target.widget == "chooser":
                 opening = call(
@@ -193,7 +200,7 @@ class Writer:
                 lambda scope: scope.call("locator", locators.css_of(target.parts["scroller"])),
             )
             found = call("scrolled_to", found, box)
-        return self._lines(*hovers, call("click", found))
+        return self._lines(call("click", found))
 
     def _if(self, step: s.If) -> list[str]:
         test = step.condition
@@ -219,44 +226,6 @@ class Writer:
         )
         return block(call(f"for {line} in elements", ROW, step.for_each_of), body, self.depth)
 
-    def _records(self, listing: Listing, *, saves: bool) -> Code:
-        shape = listing.shape
-        if listing.nested and self.item:
-            inside = locators.container_of(shape, self.item, nested=True)
-        else:
-            find = partial(locators.container_of, shape, nested=False)
-            inside = locators.in_window(listing.window, shape.in_frame, find)
-        known_by: object = None if shape.known_by == "text" else shape.known_by
-        if saves and shape.named_by and not (shape.before or shape.after):
-            names = [call("read", locators.in_item(Code("one"), path)) for path in shape.named_by]
-            known_by = (names[0] if len(names) == 1 else literal(names)).after("lambda one: ")
-        is_grid = any(self._reads_columns()) and "tr" not in shape.item.replace(".", " ").split()
-        return call(
-            "Records",
-            inside,
-            locators.item_css(shape),
-            known_by=known_by,
-            has=[one.split()[-1] for one in shape.has] if shape.has and shape.needs else None,
-            needs=shape.needs if shape.has and shape.needs > 1 else None,
-            unless=[one.split()[-1] for one in shape.unless] or None,
-            cells=(shape.cells, shape.most_cells) if shape.cells else None,
-            skip=(shape.skip_first, shape.skip_last) if shape.skip_first or shape.skip_last else None,
-            headed=(bool(shape.columns or (is_grid and not listing.nested)) and "tbody" not in shape.item)
-            or None,
-            adverts=shape.adverts or None,
-            filtered=shape.filtered or None,
-        )
-
-    def _reads_columns(self) -> Iterator[bool]:
-        paths = (target.path for target in self.program.targets.values() if not target.anywhere)
-        return (isinstance(path.column, str) for path in paths if path)
-
-    def _pager(self, listing: Listing, records: str) -> Code:
-        if listing.pager:
-            owner = Target(window=listing.window, framed=listing.shape.in_frame)
-            return call("lambda: usable", locators.locate_part(listing.pager, owner))
-        return Code(f"lambda: next_page({records}.items)")
-
     def _for_each(self, step: s.ForEach) -> list[str]:
         if step.rule:
             raise Inexpressible("`for_each` with a `rule`")
@@ -280,10 +249,10 @@ class Writer:
         if listing.nested and only_reads:
             loop = call(f"for {name} in inner", Code(records))
         else:
-            pager = [self._pager(listing, records)] * (step.pages == "all" and not listing.nested)
+            pager = [pager_of(listing, records)] * (step.pages == "all" and not listing.nested)
             walk, searched = "each_to_save" if saves else "each", listing.searched or listing.nested
             loop = call(f"for {name} in {walk}", Code(records), *pager, searched=searched or None)
-        found = self._records(listing, saves=saves).after(f"{records} = ")
+        found = records_of(self.program, step, self.item).after(f"{records} = ")
         return self._lines(found) + block(loop, body, self.depth)
 
     def _check_item_lasts(self, loop: s.ForEach) -> None:

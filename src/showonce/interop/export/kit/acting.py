@@ -54,8 +54,11 @@ def click(locator: Locator) -> None:
         element.click()
 
 
-def hover(locator: Locator) -> None:
-    uncovered(locator).hover()
+def pointing_at(menu: Locator, locator: Locator) -> Locator:
+    """An element that may show only while the pointer is over its menu."""
+    if not locator.count() and wait_until(menu.count, CALM_S):
+        uncovered(menu).hover()
+    return locator
 
 
 def press(locator: Locator, *keys: str) -> None:

@@ -227,12 +227,15 @@ def upload(locator: Locator, row: Row, value: str, *, stays: bool = True) -> Non
         hold(element, "\n".join(path.name for path in paths), lambda: element.set_input_files(paths))
 
 
-def read_back() -> list[Entry]:
-    """Make sure that the newest tab's fields hold their values, entering each again once if it does not."""
+def read_back(*, leave: bool = True) -> list[Entry]:
+    """Make sure that the newest tab's fields hold their values, entering each again once if it does not.
+
+    Some pages change a value when its field is left. Without `leave`, a list of suggestions stays open.
+    """
     page = session.page.context.pages[-1]
     entries = [entry for entry in session.entries if entry.locator.page is page]
     others = [entry for entry in session.entries if entry.locator.page is not page]
-    if entries:
+    if entries and leave:
         leave_field(page)
     for attempt in range(2):
         wait_until(lambda: all(entry.wrong() is None for entry in entries), CALM_S)

@@ -153,7 +153,8 @@ def one(locator: Locator) -> Locator:
             has_pointed = True
             if open_menus(locator):
                 return one(locator)
-    raise Failed("The page has no such element.")
+    said = " ".join(locator.page.locator("[class*=error i]:visible, [role=alert]:visible").all_inner_texts())
+    raise Failed("The page has no such element." + f" It says: {squash(said)[:200]}" * bool(said.strip()))
 
 
 def nameless(locator: Locator) -> Locator:

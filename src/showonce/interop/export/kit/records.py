@@ -52,6 +52,7 @@ class Item(NamedTuple):
 class Records:
     """A list: the matches of the selector `item` that are no headings, totals or adverts.
 
+    A table has most of the `columns`. In a grid that is no table, `headings` tell its first row.
     A record holds `needs` of the elements in `has`, none in `unless`, and has from `cells[0]` to `cells[1]`
     cells. Hidden ones count unless they are `filtered`. It is `known_by` its "link", "links", "box", "id",
     "data id" or "text", or by what a function reads from it.
@@ -62,20 +63,22 @@ class Records:
         inside: Locator,
         item: str,
         *,
+        columns: Sequence[str] = (),
+        headings: Sequence[str] = (),
         known_by: str | Callable[[Locator], object] = "text",
         has: Sequence[str] = (),
         needs: int = 1,
         unless: Sequence[str] = (),
         cells: tuple[int, int | None] = (0, None),
         skip: tuple[int, int] = (0, 0),
-        headed: bool = False,
         adverts: bool = False,
         filtered: bool = False,
     ) -> None:
+        inside = with_columns(inside, *columns) if columns else inside
         self.inside, self.item, self.items = inside, item, inside.locator(item)
         self.known_by, self.skip, self.filtered = known_by, skip, filtered
         self.tests = {"has": has, "needs": needs, "unless": unless, "cells": cells}
-        self.tests |= {"headed": headed, "adverts": adverts}
+        self.tests |= {"columns": columns or headings, "adverts": adverts}
         self.names: dict[str, str] = {}
         self.gone: Counter[str] = Counter()
         """How many namesakes of a record have left the list."""

@@ -166,10 +166,16 @@ def read_rows(
             raise Halted(f'Row {line} has more cells than the header. Put quotes (") around its cells.')
         label = next(filter(None, cells))
         is_total = re.fullmatch(r"(?i)((grand |sub-?)?totals?|sum|summe|gesamt)( ?[:(].*)?", label)
-        if is_total or (
-            len(header) > 2 and cells[0] and not any(cells[1:]) and not any(lines.get(line - 1, "x"))
+        is_units = line == top + 1 and all(re.fullmatch(r"[(\[].*[)\]]|\W*", cell) for cell in cells)
+        if (
+            is_total
+            or is_units
+            or not re.search(r"\w", "".join(cells))
+            or (len(header) > 2 and cells[0] and not any(cells[1:]) and not any(lines.get(line - 1, "x")))
         ):
-            raise Halted(f'Row {line} ("{label}") looks like a total or a note. Delete it, and run again.')
+            raise Halted(
+                f'Row {line} ("{label}") looks like a total, units or a note. Delete it, and run again.'
+            )
         cells = [*cells, *[""] * len(header)]
         rows.append(Row({name: cells[at] for name, at in places.items()}, line, path.resolve().parent))
         rows[-1].original = {name: cell for name, cell in zip(header, cells, strict=False) if name}

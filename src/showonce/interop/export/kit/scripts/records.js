@@ -33,7 +33,8 @@ function headingsOf(table) {
   const own = marked(table).filter((row) => row.closest(TABLE) === table.closest(TABLE));
   const before = lineage(table).slice(0, 3).flatMap(earlier).find((up) => up.querySelector(ROW));
   const fixed = before && marked(before).length === before.querySelectorAll(ROW).length ? marked(before) : [];
-  const rows = [own, fixed, rowsOf(table), [...table.children]].find((some) => some.length) ?? [];
+  const above = earlier(table).slice(0, 1).filter((one) => /head|hdr/i.test(one.className) && one.children.length > 1);
+  const rows = [own, fixed, rowsOf(table), above, [...table.children]].find((some) => some.length) ?? [];
   const header = rows.filter((row, at) => !at || (isHeader(row) && row.previousElementSibling === rows[at - 1]));
   const words = (cell) =>
     (textOf(cell) || squash(cell.textContent)).replace(cell.querySelector(".sortpriority")?.textContent ?? "", "").replace(/[▲▼△▽↑↓⇅↕⬆⬇▴▾]/g, "");
@@ -154,10 +155,12 @@ function isTotal(row) {
 }
 
 // Null for what stands between records. `place` tells equal records apart in a list that is drawn in part.
-function describeRecord(el, { has, needs, unless, cells, adverts, headed }) {
+function describeRecord(el, { has, needs, unless, cells, adverts, columns }) {
   const holdsOne = (step) => subtree(el).slice(1).some((one) => isLike(one, step));
   const isAdvert = /(^|[-_\s])(ads?|advert\w*|sponsored)($|[-_\s])/i.test(el.getAttribute("class") ?? "");
-  const isHeading = (el.matches(ROW) && (isHeader(el) || isTotal(el))) || (headed && !isBodyRow(el, null));
+  const named = columns.filter((name) => [...el.children].some((cell) => same(cell.textContent, name))).length;
+  const namesColumns = named > 0.5 * columns.length && (named > 1 || !el.previousElementSibling);
+  const isHeading = namesColumns || (columns.length || el.matches(ROW) ? isHeader(el) || isTotal(el) : false);
   if (isHeading || (isAdvert && !adverts) || !(textOf(el) || el.querySelector("a,button,input,img,video,iframe"))) return null;
   if (has.filter(holdsOne).length < Math.min(needs, has.length) || unless.some((step) => isLike(el, step) || holdsOne(step))) return null;
   if (el.children.length < cells[0] || el.children.length > (cells[1] ?? Infinity)) return null;
