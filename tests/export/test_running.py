@@ -175,3 +175,20 @@ targets:
 
     assert ran.column("showonce_status") == ["failed", "done"], ran.errors
     assert shop.stored == [{"code": "fine", "size": "l"}, {}]
+
+
+async def test_a_search_is_empty_only_if_the_page_says_so(program, exported, tmp_path):
+    def front(request):
+        said = {"Rome": "No results.", "Bath": "Down for maintenance"}.get(request.query.get("q"), "")
+        return f"<header>Basket (0)</header><form>{field('Town', name='q')}</form><p>{said}</p>"
+
+    steps = """steps:
+  - {fill: Town, with: "{Town}"}
+  - {press: Enter, at: Town}
+  - {for_each: people, steps: [{pick: Name}]}
+"""
+    sheet = write_csv(tmp_path / "rows.csv", table("Town", "Rome", "Bath"))
+    with site(front) as shop:
+        ran = await exported(program(shop.url, steps + PEOPLE), sheet)
+
+    assert (ran.status, ran.column("showonce_status")) == (1, ["done", "failed"])

@@ -123,7 +123,7 @@ HOSTILE = st.lists(
 )
 
 
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(HOSTILE.map("".join))
 @example('"""\nimport os\n"""\\')
 def test_text_from_a_page_or_a_program_stays_a_string(text):

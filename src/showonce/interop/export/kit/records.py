@@ -14,7 +14,6 @@ from showonce.interop.export.kit.session import (
     js_locator,
     js_values,
     looks,
-    page_texts,
     session,
     wait_until,
 )
@@ -128,7 +127,12 @@ class Records:
 
     def check_is_empty(self, *, may_be_empty: bool) -> None:
         """A list that has gone is an error, and so is an empty one where nothing was searched for."""
-        says_so = any(map(NOTHING_FOUND.search, page_texts().splitlines()))
+        bodies = (
+            body
+            for frame in self.inside.page.frames
+            for body in js_values(frame.locator("body"), "contentText")
+        )
+        says_so = any(NOTHING_FOUND.search(text) for body in bodies for text in body)
         if not (says_so or (may_be_empty and self.inside.count())):
             raise Failed("The list is not on the page, and the page does not say that it is empty.")
 

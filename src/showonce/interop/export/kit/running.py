@@ -207,3 +207,5 @@ def exit_on_bad_input(main: Callable[[], None]) -> None:
     except (Halted, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         raise SystemExit(2) from None
+    except KeyboardInterrupt:
+        raise SystemExit("Stopped. The row after the last result may have been sent.") from None

@@ -189,6 +189,10 @@ function regionOf(el, item) {
   return isDrawn(el) && el.querySelector(item) ? around.slice(2).map((up) => earlier(up).length).join() : null;
 }
 
+// "Basket (0)" in a page's header does not say that its list is empty.
+const contentText = (el) =>
+  subtree(el).filter((one) => ownText(one) && isSeen(one) && !one.closest("a,button,label,nav,header,footer,aside")).map(ownText);
+
 function scrollPast(el, toEnd) {
   const box = closest(parentOf(el), scrolls) ?? document.scrollingElement;
   if (toEnd) box.scrollTo({ top: box.scrollHeight, behavior: "instant" });
