@@ -33,10 +33,10 @@ CITIES = [f"{first}{second}" for first in "ABCDE" for second in "wxyz"]
 
 
 def episode(city):
-    instruction, listing = f"Find homes in {city}", "e1 textbox City\ne2 button Search"
+    instruction = f"Find homes in {city}"
     return [
-        Example(instruction, (), listing, "click Search", ("e2",)),
-        Example(instruction, ("click Search",), listing, DONE, ()),
+        Example(instruction, (), "e1 textbox City\ne2 button Search", "click Search", ("e2",)),
+        Example(instruction, ("click Search",), "text option value " * 4, DONE, ()),
     ]
 
 
@@ -226,6 +226,10 @@ def test_a_finished_model_is_replaced_only_when_that_is_asked_for(home, saved, t
     (tmp_path / "broken" / "config.json").write_text("{")
     with pytest.raises(BadInput, match="could not be loaded"):
         pretrain(data, out, replace(same, model=str(tmp_path / "broken")), replace=True)
+    with pytest.raises(BadInput, match="lower --learning-rate"):
+        pretrain(data, out, replace(same, steps=9, learning_rate=1e30), replace=True)
+    with pytest.raises(BadInput, match="--replace"):
+        pretrain(data, out, replace(same, seed=1))
     assert (out / "model.safetensors").read_bytes() == weights
     pretrain(data, out, replace(same, seed=1), replace=True)
     assert (out / "model.safetensors").read_bytes() != weights

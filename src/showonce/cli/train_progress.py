@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from time import monotonic
 from typing import Any
 
-from rich.console import Console
 from rich.progress import BarColumn, TextColumn, TimeRemainingColumn
 from rich.progress import Progress as Bar
 
+from showonce.cli.bar import error_console
 from showonce.cli.interrupts import NOT_ALL_DONE
 from showonce.cli.terminal import printable, say
 from showonce.train.settings import Progress
@@ -24,7 +24,7 @@ def tell(line: str) -> None:
 @contextmanager
 def showing() -> Iterator[Progress]:
     """Shows, for instance, "120/500 steps, loss 0.412", whose last part is the remark."""
-    console = Console(stderr=True)
+    console = error_console()
     words = TextColumn("{task.description}", markup=False)
     bar = Bar(BarColumn(bar_width=24), words, TimeRemainingColumn(), console=console, transient=True)
     task = bar.add_task("", total=None)

@@ -5,12 +5,12 @@ in the order of the input, so the corpus is the same for any number of workers.
 """
 
 import hashlib
-import os
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
 from showonce.errors import BadInput
+from showonce.system import cores
 from showonce.train.corpus_file import CorpusFile, Counts
 from showonce.train.extracting import Place, extract_all
 from showonce.train.settings import Progress, Tell, unheard
@@ -18,10 +18,6 @@ from showonce.train.warc import Dropped, check_is_warc, records
 
 _PARCEL_BYTES = 1 << 19
 _PARCEL_RECORDS = 256
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _parcels(warcs: Sequence[Path], start: Place) -> Iterator[tuple[list[bytes | Dropped], Place]]:
@@ -72,7 +68,7 @@ def build_corpus(
             return corpus.counts
         if corpus.place != Place():
             tell(f"Resuming after {corpus.counts.examples:,} examples.")
-        for extracted, place in extract_all(_parcels(warcs, corpus.place), workers=workers or _cores()):
+        for extracted, place in extract_all(_parcels(warcs, corpus.place), workers=workers or cores()):
             corpus.counts.pages += extracted.pages
             corpus.counts.dropped.update(extracted.dropped)
             corpus.add((line for line in extracted.lines if _is_drawn(line, sample, seed)), place)

@@ -18,8 +18,8 @@ from time import monotonic
 from pydantic import BaseModel
 
 from showonce.errors import BadInput
+from showonce.system import alone
 from showonce.train.extracting import Place
-from showonce.train.locks import alone
 from showonce.train.warc import Dropped
 
 _SAVE_EVERY_S = 1.0
@@ -63,7 +63,8 @@ class CorpusFile:
         if not folder.exists() and not replace:
             cls._check_is_free(out)
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with alone(folder / "lock", f"Another command is writing {out}."):
+        busy = f"Another command is writing {out}. Wait for it, or name another file with -o."
+        with alone(folder / "lock", busy=busy):
             try:
                 with closing(sqlite3.connect(folder / "state.sqlite")) as database:
                     yield cls(out, folder, database, source, replace)

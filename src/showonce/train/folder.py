@@ -1,7 +1,7 @@
 """The folder of a training: what it was started with, its checkpoints, and at last its model.
 
 The Trainer writes a checkpoint file by file, so one counts only once it has been sealed. The model's
-config.json arrives last, so a folder that loads is a finished one.
+config.json arrives last, so a model that loads is a whole one.
 """
 
 import hashlib
@@ -18,7 +18,7 @@ from pydantic import BaseModel, ValidationError
 
 from showonce.documents.atomic import write_atomically
 from showonce.errors import BadInput
-from showonce.train.locks import alone
+from showonce.system import alone
 from showonce.train.settings import Settings, Trained
 
 _RECORD, _LOCK, _SEAL, _CONFIG = "training.json", ".lock", "sealed", "config.json"
@@ -101,7 +101,7 @@ class Folder:
     def finished(self) -> Trained | None:
         """The result, if this very training is done. Refuses a folder that holds the work of another."""
         record = self._read()
-        if record is None or self._replace or not (record.result or self.last_checkpoint()):
+        if record is None or self._replace or not (record.files or self.last_checkpoint()):
             return None
         if differences := self._differences(record.recipe):
             raise BadInput(
@@ -118,16 +118,16 @@ class Folder:
     def claimed(self) -> Iterator[None]:
         """Keep other trainings out, and clear away all but the checkpoint to resume from."""
         self.path.mkdir(parents=True, exist_ok=True)
-        with alone(self.path / _LOCK, f"Another training is writing to {self.path}."):
+        busy = f"Another training is writing to {self.path}. Wait for it, or name another folder with -o."
+        with alone(self.path / _LOCK, busy=busy):
             # One may have come and gone while the model loaded.
             self.finished()
             record = self._read() or _Record(recipe=self._recipe)
             # Also with --replace, as it is the same command that is run again after a kill.
             resumes = not record.result and not self._differences(record.recipe)
             self._clear(but=self.last_checkpoint() if resumes else None)
-            for name in sorted(record.files, key=lambda name: name != _CONFIG):
-                (self.path / Path(name).name).unlink(missing_ok=True)
-            self._write(_Record(recipe=self._recipe))
+            # A model that is to be replaced stays until there is a new one.
+            self._write(_Record(recipe=self._recipe, files=record.files))
             yield
 
     def _clear(self, *, but: Path | None = None) -> None:
@@ -151,6 +151,8 @@ class Folder:
         save(scratch)
         _flush(scratch)
         files = sorted((path.name for path in scratch.iterdir()), key=lambda name: (name == _CONFIG, name))
+        for name in reversed(record.files if (record := self._read()) else []):
+            (self.path / Path(name).name).unlink(missing_ok=True)
         self._write(_Record(recipe=self._recipe, files=files))
         for name in files:
             (scratch / name).replace(self.path / name)

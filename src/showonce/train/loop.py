@@ -107,7 +107,7 @@ def _trainer(base: models.Base, course: Course, settings: Settings, out: Path, t
     place = "the processor" if device == "cpu" else device
     tell(
         f"Training on {place} in {'bfloat16' if bf16 else 'float32'}: "
-        f"{course.examples:,} examples, {course.steps:,} steps, a window of {course.window:,} tokens."
+        f"examples {course.examples:,}, steps {course.steps:,}, window {course.window:,} tokens."
     )
     if not base.is_long and min(course.window, course.most_tokens) > _LONGEST_FOR_FULL_ATTENTION:
         # The system may end the process for it without a word.

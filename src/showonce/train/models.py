@@ -73,6 +73,10 @@ def _lengthened(model: Any, attention: Attention) -> Any:
     for name in long.load_state_dict(weights, strict=False).missing_keys:
         if "global_relative_attention_bias" in name:
             long.get_parameter(name).data.fill_(_GLOBAL_BIAS)
+        elif "global_input_layer_norm" in name:
+            # Left at 1, it makes the global tokens many times as large as the others, which they drown.
+            layer = name.partition(_LAYER_NAMES[attention])[0]
+            long.get_parameter(name).data.fill_(weights[f"{layer}layer_norm.weight"].abs().median())
     return long
 
 
