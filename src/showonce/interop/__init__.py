@@ -1,0 +1,1 @@
+"""Other tools' formats: exported scripts, imported recordings, and the run report."""
