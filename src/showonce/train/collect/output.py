@@ -10,8 +10,8 @@ from typing import BinaryIO
 
 from showonce.agent.examples import DONE, Example
 from showonce.errors import BadInput
+from showonce.system import alone
 from showonce.train.data import Lines
-from showonce.train.locks import alone
 
 _OPENING = b'{"instruction": '
 
@@ -85,7 +85,10 @@ def output(path: Path, *, page_tokens: int) -> Iterator[Output]:
         try:
             file = stack.enter_context(_open(path))
             stack.enter_context(
-                alone(path.with_name(f".{path.name}.lock"), f"Another collection is writing {path}.")
+                alone(
+                    path.with_name(f".{path.name}.lock"),
+                    busy=f"Another collection is writing {path}. Wait for it, or name another file with -o.",
+                )
             )
             opened = Output(path, file, page_tokens=page_tokens)
         except OSError as error:
