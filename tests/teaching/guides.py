@@ -29,8 +29,10 @@ def typed_on(page):
 
 
 def check_output(typed, finished):
+    """The page leaves out some lines, and how long it took."""
+
     def lines(text):
-        return [re.sub(r"[\d.]+ s\b", "some time", line).strip() for line in text]
+        return [re.sub(r" \([\d.]+ (s|min)\)", "", line).strip() for line in text]
 
     assert finished.status == 0, finished.output
     printed = lines(finished.output.splitlines())
@@ -78,8 +80,9 @@ async def first_task(reader, photograph):
     page, row = person.page, await person.row()
     await teacher.sign_in(page)
     await page.get_by_label("Customer").fill(f"{row['First']} {row['Last']}")
-    for column in ("Email", "Phone"):
-        await page.get_by_label(column).fill(row[column])
+    # At once, while the panel is still catching up with the typing.
+    await person.drag("Email", page.get_by_label("Email"))
+    await page.get_by_label("Phone").fill(row["Phone"])
     await person.sees("Fill Phone with Phone")
     await photograph("teaching")
     await teacher.enter(page, row)
