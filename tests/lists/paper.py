@@ -124,7 +124,7 @@ class PaperSurface:
     def use_window(self, depth):
         return depth == 0
 
-    async def go(self, url, *, fresh=False):
+    async def go(self, url, **options):
         self.requests.append(Request("GET", url, loads_page=True, status=200))
         self._tab.visit(url)
 
@@ -148,6 +148,9 @@ class PaperSurface:
         return [
             Report("ok", op.at, point=(0, 0)) if isinstance(op.at, int) else Report("missing") for op in ops
         ]
+
+    async def next_click_is_plain(self, href):
+        return False
 
     async def click(self, aimed):
         self.clicked.append(self._tab.view().get(aimed[0].id).attrs["href"])

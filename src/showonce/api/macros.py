@@ -118,6 +118,7 @@ class Macro:
         self._interpreter = interpreter
         self._job = job
         self._secrets = known
+        self._secret = secrets.teller(known)
         self._opened = False
 
     @classmethod
@@ -159,11 +160,6 @@ class Macro:
                         await surface.stamp()
         finally:
             await sessions.close()
-
-    def _secret(self, name: str) -> str:
-        if name not in self._secrets:
-            raise Failed(f'The secret "{name}" is not set. Set {secrets.variable(name)}.')
-        return self._secrets[name]
 
     def _inputs(self, values: Mapping[str, str]) -> Inputs:
         program = self._interpreter.program

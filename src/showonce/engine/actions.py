@@ -83,7 +83,8 @@ class Actions:
         """A site may take the commit, and want a pause before it shows the page that says how it went."""
         for attempt in range(MOST_PAUSES + 1):
             try:
-                return await self._judge.verdict(expect, inputs, self._form.state)
+                await self._judge.verdict(expect, inputs, self._form.state)
+                return
             except Uncertain:
                 pages = [request for request in self._surface.requests if request.loads_page]
                 was_taken = any(request.writes and request.accepted for request in self._surface.requests)
@@ -214,7 +215,8 @@ class Actions:
                     else:
                         self._finder.before_click = self._surface.marked
                         await self.arrive()
-                        return journal.refused()
+                        journal.refused()
+                        return
                     break
             except (Failed, SignedOut, Throttled) as stop:
                 if type(stop) is Failed and any(request.writes for request in self._surface.requests):

@@ -1,5 +1,7 @@
 """Staying on a form that has emptied itself, as a person would, instead of loading it again."""
 
+from collections.abc import Sequence
+
 from showonce.engine.inputs import Inputs
 from showonce.engine.messages import Message
 from showonce.engine.surface import Contents, Surface
@@ -11,7 +13,7 @@ from showonce.program.model import Program
 _MOST_MISSES = 3
 
 
-def _one_form(program: Program) -> tuple[list[s.Entering], str] | None:
+def _one_form(program: Program) -> tuple[Sequence[s.Entering], str] | None:
     """The fields and the message of success, if the row is no more than these and the commit between them."""
     match program.steps:
         case [*fields, s.Click(commits=True) | s.Press(commits=True), s.Expect(expect=str(message))]:

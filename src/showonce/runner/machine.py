@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import os
 import time
 from collections import Counter
 from typing import TYPE_CHECKING
@@ -11,6 +10,7 @@ from showonce.runner.crew import Crew
 from showonce.runner.orders import Order, Outcome
 from showonce.runner.scouting import scout
 from showonce.runner.station import Station
+from showonce.system import cores
 
 if TYPE_CHECKING:
     from showonce.runner.run import Run
@@ -24,10 +24,6 @@ _BUSY = 0.5
 _MEASURE_FOR_S = 1.0
 # Starting a process with its browser takes a few seconds.
 _WORTH_A_PROCESS_S = 10.0
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Machine(Crew):

@@ -1,8 +1,9 @@
 """Where secrets come from. They are kept in memory only."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
+from showonce.engine.stops import Failed
 from showonce.errors import BadInput
 from showonce.program.model import Program
 
@@ -13,6 +14,17 @@ AskSecret = Callable[[str], str]
 
 def variable(name: str) -> str:
     return f"SHOWONCE_SECRET_{name.upper()}"
+
+
+def teller(secrets: Mapping[str, str]) -> Callable[[str], str]:
+    """What a step asks for a secret. One that was not resolved fails the step."""
+
+    def tell(name: str) -> str:
+        if name not in secrets:
+            raise Failed(f'The secret "{name}" is not set. Set {variable(name)}.')
+        return secrets[name]
+
+    return tell
 
 
 def keyring_name(site: str, name: str) -> str:

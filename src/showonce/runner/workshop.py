@@ -6,13 +6,12 @@ from datetime import datetime
 
 from showonce.engine.inputs import Inputs
 from showonce.engine.patience import Pace
-from showonce.engine.stops import Failed
 from showonce.program.model import Program
 from showonce.runner.answers import Answers
 from showonce.runner.basket import Basket
 from showonce.runner.books import Shared
 from showonce.runner.files import Files
-from showonce.runner.secrets import variable
+from showonce.runner.secrets import teller
 from showonce.runner.sessions import Sessions
 from showonce.runner.settings import Observer, Settings
 from showonce.runner.sharing import SignInSource
@@ -50,10 +49,5 @@ class Workshop:
     sign_in: SignInSource | None = None
     """The sign-in that the workers share. Without it, each makes its own."""
 
-    def _secret(self, name: str) -> str:
-        if name not in self.secrets:
-            raise Failed(f'The secret "{name}" is not set. Set {variable(name)}.')
-        return self.secrets[name]
-
     def inputs(self, cells: dict[str, str]) -> Inputs:
-        return Inputs(cells, self.terms.dates, self.terms.decimals, self.terms.started, self._secret)
+        return Inputs(cells, self.terms.dates, self.terms.decimals, self.terms.started, teller(self.secrets))

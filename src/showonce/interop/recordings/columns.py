@@ -79,7 +79,7 @@ def row_by_names(deeds: Sequence[Deed], table: Table) -> dict[str, str]:
     wanted = {deed: column for deed in entries if (column := column_for(deed.on, table.columns))}
     for column in set(wanted.values()):
         rivals = [deed for deed in wanted if wanted[deed] == column]
-        deed = max(rivals, key=lambda one: name_likeness(column, one.on.words, *one.on.names))
+        deed = max(rivals, key=lambda one: name_likeness(column, one.on.words or "", *one.on.names))
         for same in (one for one in rivals if one.values == deed.values):
             same.template = (_holds_dates(table, column) and _date_template(same, column)) or str(
                 Slot(column)

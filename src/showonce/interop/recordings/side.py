@@ -96,6 +96,8 @@ def interpolated(text: str | None, variables: Mapping[str, str]) -> str:
     if text.startswith("C:\\fakepath\\"):
         return text
 
+    length = 0
+
     def meant(found: re.Match[str]) -> str:
         if found[1]:
             return _ESCAPES[found[1]]
@@ -108,7 +110,6 @@ def interpolated(text: str | None, variables: Mapping[str, str]) -> str:
             raise BadInput(f"A variable makes a text of over {_LONGEST_TEXT:,} characters. Shorten it.")
         return piece
 
-    length = 0
     return re.sub(rf"\\([\\nr])|{VARIABLE.pattern}", bounded, text)
 
 

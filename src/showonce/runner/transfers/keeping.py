@@ -2,17 +2,16 @@
 
 import json
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from sqlalchemy import bindparam, update
 
+from showonce import system
 from showonce.documents.atomic import write_atomically
 from showonce.documents.targets.styles import Look
-from showonce.errors import BadInput
 from showonce.runner.batching.own_ids import INTO
 from showonce.runner.binding import Binding
 from showonce.runner.folder import Folder
@@ -36,15 +35,10 @@ class TargetBinding(Binding):
         return [*columns, f"{INTO}{self.target}"], [(*row, "") for row in rows], used
 
 
-@contextmanager
-def alone(folder: Folder) -> Iterator[None]:
+def alone(folder: Folder) -> AbstractContextManager[None]:
     """One run or undo at a time, so that rows need no claims and go into the ledger together."""
-    try:
-        lock = FileLock(folder.path / "into.lock").acquire(timeout=0)
-    except Timeout:
-        raise BadInput("Another run of this program is at work. Wait until it has ended.") from None
-    with lock:
-        yield
+    busy = "Another run of this program is at work. Wait until it has ended."
+    return system.alone(folder.path / "into.lock", busy=busy)
 
 
 def record(ledger: Ledger, outcomes: Iterable[Outcome]) -> None:
