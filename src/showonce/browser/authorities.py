@@ -6,9 +6,9 @@ home of its own with such a database. The user's own is chained to it, read-only
 """
 
 import base64
-import ctypes
 import os
 import re
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -29,8 +29,6 @@ _UNDER_HOME = {
     "XDG_DATA_HOME": ".local/share",
     "XAUTHORITY": ".Xauthority",
 }
-# In NSS's certdb.h: CERTDB_VALID_CA | CERTDB_TRUSTED_CA, which `certutil -t` writes as "C".
-_ISSUES_FOR_SERVERS = 0x08 | 0x10
 
 
 def _certificates(paths: Iterable[Path]) -> set[bytes]:
@@ -58,29 +56,11 @@ def private_authorities() -> set[bytes]:
 
 
 def _write_database(folder: Path, authorities: Iterable[bytes]) -> None:
-    """What `certutil -A` does. That tool is seldom installed, while every Chromium needs these libraries."""
-    nss, smime, handle = ctypes.CDLL("libnss3.so"), ctypes.CDLL("libsmime3.so"), ctypes.c_void_p
-    for function in (
-        nss.PK11_GetInternalKeySlot,
-        nss.CERT_GetDefaultCertDB,
-        smime.CERT_DecodeCertFromPackage,
-    ):
-        function.restype = handle
-    if nss.NSS_InitReadWrite(b"sql:" + bytes(folder)):
-        raise OSError("NSS did not start")
-    slot = handle(nss.PK11_GetInternalKeySlot())
-    try:
-        nss.PK11_InitPin(slot, None, b"")
-        trust = (ctypes.c_uint * 3)(_ISSUES_FOR_SERVERS, 0, 0)
-        for number, der in enumerate(authorities):
-            # One that NSS cannot read stays untrusted, and the browser says so if a site needs it.
-            if certificate := handle(smime.CERT_DecodeCertFromPackage(der, len(der))):
-                nss.PK11_ImportCert(slot, certificate, ctypes.c_ulong(0), b"authority %d" % number, 0)
-                nss.CERT_ChangeCertTrust(handle(nss.CERT_GetDefaultCertDB()), certificate, trust)
-                nss.CERT_DestroyCertificate(certificate)
-    finally:
-        nss.PK11_FreeSlot(slot)
-        nss.NSS_Shutdown()
+    command = [sys.executable, "-I", "-S", str(Path(__file__).with_name("nss.py")), str(folder)]
+    lines = "\n".join(der.hex() for der in authorities)
+    ended = subprocess.run(command, input=lines, capture_output=True, text=True, check=False)
+    if ended.returncode:
+        raise OSError(ended.stderr.strip().rpartition("\n")[2] or f"status {ended.returncode}")
 
 
 def _chain(folder: Path, own: Path) -> None:

@@ -5,7 +5,8 @@ import os
 import shutil
 import sys
 from collections.abc import AsyncIterator, Iterator, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, suppress
 from contextvars import ContextVar
 from http import HTTPStatus
 from pathlib import Path
@@ -122,10 +123,11 @@ async def browsers(*, headless: bool) -> AsyncIterator[Browsers]:
         yield await asyncio.shield(early.pop())
         return
     async with AsyncExitStack() as stack:
-        variables = stack.enter_context(trusting())
-        with able_to_start_processes():
+        # The certificates are set up while Playwright's driver starts.
+        with ThreadPoolExecutor(1) as thread, able_to_start_processes():
+            variables = thread.submit(stack.enter_context(ExitStack()).enter_context, trusting())
             playwright = await stack.enter_async_context(async_playwright())
-        yield Browsers(playwright, variables, headless=headless)
+        yield Browsers(playwright, variables.result(), headless=headless)
 
 
 async def open_address(page: Page, url: str) -> None:
