@@ -1,6 +1,7 @@
 """Runs on a real Dask cluster with a real PostgreSQL."""
 
 import asyncio
+import os
 import shutil
 import signal
 import socket
@@ -151,7 +152,12 @@ async def test_uploads_reach_the_worker_and_all_that_rows_leave_reaches_the_clie
     picture = Path(notes(result)[2].partition("Screenshot: ")[2])
     assert picture.parent.parent == tmp_path / "job.showonce" and picture.read_bytes().startswith(b"\x89PNG")
     assert f"There is no file {tmp_path / 'none.txt'}" in notes(result)[4]
-    await until(lambda: not list(cluster.folder.glob("**/showonce-*")))
+    # Unlike a glob, a walk passes over a folder that is removed under it.
+    await until(
+        lambda: (
+            not any("/showonce-" in path[len(str(cluster.folder)) :] for path, *_ in os.walk(cluster.folder))
+        )
+    )
 
 
 async def test_a_long_list_is_read_on_one_worker_and_reaches_the_client(tmp_path, spread):

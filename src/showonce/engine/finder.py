@@ -6,12 +6,14 @@
 4. Once the page is still, heal: take a clear winner among the elements like it, and say so.
 """
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 
 from showonce.engine.healer import Healer
 from showonce.engine.not_found import not_found
 from showonce.engine.patience import CALM_S, STILL_S, Patience
+from showonce.engine.punctuality import Punctuality
 from showonce.engine.scrolling import Scroller
 from showonce.engine.seeking import Seeker, approach
 from showonce.engine.stops import Failed, Parked, Rejected, SignedOut
@@ -61,6 +63,8 @@ class Finder:
         """Which of the elements that fit a query is meant for now."""
         self.opens_by_typing: dict[int, bool] = {}
         """By the id of its target, whether a list that is searched in its own field needs no click."""
+        self.punctuality: defaultdict[int, Punctuality] = defaultdict(Punctuality)
+        """By the id of the first of the picks that are read together."""
         self._program = program
         self._quicker: dict[tuple[int, str], Locator] = {}
         self._healer = Healer(program, self.notes)

@@ -7,6 +7,7 @@ from showonce.engine.findings import Unsure
 from showonce.engine.items import Item
 from showonce.engine.named import Naming
 from showonce.engine.patience import CALM_S, STILL_S, Patience
+from showonce.engine.punctuality import Punctuality
 from showonce.engine.stops import Failed
 from showonce.page.records import find_field, find_value, read
 from showonce.page.snapshot import Node, Snapshot
@@ -66,6 +67,14 @@ class _Reading:
             return self.snapshot.remember(path, lambda: find_value(self.snapshot, path))
         return find_field(self._record, path) if self._record else None
 
+    def lacks_only(self, punctuality: Punctuality) -> bool:
+        """Whether all that is missing is the text of elements which are known not to get any later."""
+        pairs = zip(self.values.items(), self._nodes, strict=True)
+        empty = {name: node for (name, value), node in pairs if not value or says_busy(value)}
+        is_there = all(node and not self.values[name] for name, node in empty.items())
+        has_others = any(value for _, value in self._awaited)
+        return is_there and has_others and punctuality.stay_empty(empty) and not is_busy(self.snapshot)
+
     def is_final(self, patience: Patience, *, in_item: bool) -> bool:
         """The fewer values there are, the longer the page gets to draw the others."""
         filled = [bool(value) and not says_busy(value) for _, value in self._awaited]
@@ -93,17 +102,25 @@ async def read_picks(
         return _Reading(picks, targets, view, item, naming).taken(), view
     # A pane or a dialog shows the last item's values until it has those of this one.
     stale = _Reading(picks, targets, item.snapshot, item, naming).values if item and not in_item else None
-    patience = finder.patience()
+    patience, punctuality = finder.patience(), finder.punctuality[id(picks[0])]
+    first: dict[str, str] | None = None
     while True:
         there = finder.surface.use_window(targets[-1].window)
         snapshot, view = view or await finder.look(), None
         reading = _Reading(picks, targets, snapshot, item, naming)
         unchanged = reading.values == stale and item and snapshot.is_same_load(item.snapshot)
+        first = first or reading.values
+        asked = finder.surface.requests
+        came_whole = bool(asked) and all(request.loads_page for request in asked)
         if (
             there
             and (patience.quiet_for(STILL_S) or not unchanged)
-            and reading.is_final(patience, in_item=in_item)
+            and (
+                reading.is_final(patience, in_item=in_item)
+                or (came_whole and reading.lacks_only(punctuality))
+            )
         ):
+            punctuality.note(first, reading.values)
             return reading.taken(), snapshot
         finder.check_sign_in(snapshot, quiet=patience.quiet_for(CALM_S))
         if not await patience.wait() or (patience.quiet_for(STILL_S) and _gives_up(reading)):
