@@ -76,10 +76,10 @@ def row_by_names(deeds: Sequence[Deed], table: Table) -> dict[str, str]:
     """For a recording of made-up values: the row that it would be, going by the names of its fields."""
     cells = {name: next(iter(table.cells[name]), "") for name in table.columns}
     entries = [deed for deed in deeds if deed.verb in ("fill", "choose", "upload") and not deed.template]
-    wanted = {deed: column for deed in entries if (column := column_for(deed.on, table.columns))}
+    wanted = {deed: named for deed in entries if (named := column_for(deed.on, table.columns))}
     for column in set(wanted.values()):
         rivals = [deed for deed in wanted if wanted[deed] == column]
-        deed = max(rivals, key=lambda one: name_likeness(column, one.on.words or "", *one.on.names))
+        deed = max(rivals, key=lambda one: name_likeness(column, one.on.words, *one.on.names))
         for same in (one for one in rivals if one.values == deed.values):
             same.template = (_holds_dates(table, column) and _date_template(same, column)) or str(
                 Slot(column)
