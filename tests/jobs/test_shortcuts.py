@@ -33,7 +33,7 @@ def in_place(after="form.reset()", *, more="", said="`${sent.name} was added.`")
 async def entered(page, rows=PEOPLE):
     """What the site stored of the rows after the first, and how often it served the form for them."""
     loads = []
-    with site(lambda request: loads.append(1) or page) as shop:
+    with site(lambda request: loads.append(1) or (page() if callable(page) else page)) as shop:
         shop.pages["/api"] = lambda request: shop.keep(request) and Reply("{}")
         program = await taught(shop.url, rows, ENTERS)
         loads.clear()
@@ -44,8 +44,25 @@ async def entered(page, rows=PEOPLE):
     return shop.stored[1:], len(loads)
 
 
-async def test_a_form_that_empties_itself_is_loaded_once():
-    assert (await entered(in_place()))[1] == 1
+async def test_a_form_that_empties_itself_is_not_loaded_after_the_second_row():
+    assert (await entered(in_place()))[1] == 2
+
+
+async def test_a_form_that_comes_with_the_next_number_is_loaded_for_each_row():
+    numbers = itertools.count()
+    stored, _ = await entered(lambda: in_place(more=field("Number", value=str(next(numbers)))))
+    assert len({record["number"] for record in stored}) == 3
+
+
+async def test_a_form_in_a_frame_is_loaded_for_each_row():
+    async def teacher(page, row):
+        await ENTERS(page.frame_locator("iframe"), row)
+
+    inner = in_place("form.reset(); form.record.value = 7", more='<input type="hidden" name="record">')
+    with site('<iframe src="/inner" height="400"></iframe>', inner=inner) as shop:
+        shop.pages["/api"] = lambda request: shop.keep(request) and Reply("{}")
+        assert (await showonce.run(await taught(shop.url, PEOPLE, teacher), PEOPLE)).ok
+    assert shop.column("record") == [None] * 4
 
 
 @pytest.mark.parametrize(
@@ -60,13 +77,13 @@ async def test_a_form_that_empties_itself_is_loaded_once():
     ids=["hidden value", "tick", "text", "token", "same message"],
 )
 async def test_a_form_that_may_not_be_as_new_is_loaded_for_each_row(page):
-    stored, loads = await entered(page, PEOPLE[:3])
-    assert loads == 2
+    stored, loads = await entered(page)
+    assert loads == 3
     assert not any(record.get("record") or record.get("rush") for record in stored)
 
 
 async def test_an_empty_cell_does_not_get_what_the_page_remembers_of_the_last_row():
-    assert (await entered(in_place(), table("Name|City", "Ada|Ely", "Bo|Rye", "Cy|", "Di|Deal")))[1] == 2
+    assert (await entered(in_place(), table("Name|City", "Ada|Ely", "Bo|Rye", "Di|Deal", "Cy|")))[1] == 3
 
 
 async def test_a_row_that_the_last_one_stands_in_the_way_of_gets_a_new_page():
@@ -92,7 +109,7 @@ async def test_a_form_that_is_sent_again_with_a_new_token_is_not_loaded_twice():
         served = len(tokens)
         assert (await showonce.run(program, PEOPLE)).ok
     assert shop.column("city") == ["Ely", "Rye", "Looe", "Deal"]
-    assert len(tokens) - served == 4
+    assert len(tokens) - served == 5
 
 
 NOTES_THE_POINTER = "document.forms[0].pressed.value += event.isTrusted ? 'x' : '?'"

@@ -18,16 +18,21 @@ def _one_form(program: Program) -> tuple[Sequence[s.Entering], str] | None:
     match program.steps:
         case [*fields, s.Click(commits=True) | s.Press(commits=True), s.Expect(expect=str(message))]:
             plain = [step for step in fields if isinstance(step, s.Entering) and not step.commits]
-            return (plain, message) if plain and len(plain) == len(fields) and not program.before else None
+            # Only the top document of the first tab is compared.
+            elsewhere = any(target.framed or target.window for target in program.targets.values())
+            fits = plain and len(plain) == len(fields) and not (program.before or elsewhere)
+            return (plain, message) if fits else None
     return None
 
 
 class EmptiedForm:
     """Says whether the page that a row has left is as good as a new one.
 
-    It is if the job is one form, each field and each line of text is as after a load, apart from the message
-    of success, and the row fills every field that an earlier row on this page did. The last guards against
-    what a page remembers without showing it.
+    It is if the job is one form, and:
+
+    1. A load after a saved row has given the same form as before, with no next number or the like in it.
+    2. Each field and each line of text is as after that load, apart from the message of success.
+    3. The row fills every field that the last one did, as a page may remember what it does not show.
     """
 
     def __init__(self, program: Program, surface: Surface) -> None:
@@ -35,6 +40,7 @@ class EmptiedForm:
         self._fields, self._message = _one_form(program) or ([], "")
         self._misses = 0 if self._fields else _MOST_MISSES
         self._when_new: Contents | None = None
+        self._is_steady = False
         self._loads = 0
         self._saved: Inputs | None = None
         """The last row, if it was kept."""
@@ -48,9 +54,12 @@ class EmptiedForm:
 
     async def loaded(self) -> None:
         """The page is new."""
+        if not self._is_hopeless and (self._misses or not self._is_steady):
+            earlier, self._when_new = self._when_new, await self._surface.contents()
+            if earlier and self._saved:
+                self._is_steady = self._is_same(self._when_new, earlier)
+                self._misses += not self._is_steady
         self._saved, self._loads = None, self._surface.loads
-        if not self._is_hopeless and (self._misses or self._when_new is None):
-            self._when_new = await self._surface.contents()
 
     def saved(self, inputs: Inputs) -> None:
         self._saved = inputs
@@ -60,20 +69,23 @@ class EmptiedForm:
         """The row was not kept, and staying may be why."""
         if self.in_use and not self._has_worked:
             self._misses = _MOST_MISSES
-        self.in_use = False
+        self._saved, self.in_use = None, False
 
     async def serves(self, inputs: Inputs, home: str) -> bool:
         self.in_use = await self._serves(inputs, home)
         return self.in_use
 
     async def _serves(self, inputs: Inputs, home: str) -> bool:
-        saved, self._saved = self._saved, None
+        saved = self._saved
         if saved is None or self._when_new is None or self._is_hopeless:
             return False
         if self._surface.url != home:
             self._misses = _MOST_MISSES
             return False
-        if any(inputs.value_of(step) is None and saved.value_of(step) is not None for step in self._fields):
+        left_over = (
+            inputs.value_of(step) is None and saved.value_of(step) is not None for step in self._fields
+        )
+        if not self._is_steady or any(left_over):
             return False
         now = await self._surface.contents()
         said = Message(self._message, saved).among(now.lines)
@@ -81,15 +93,15 @@ class EmptiedForm:
         if Message(self._message, inputs).among(now.lines) is not None:
             self._misses += 1
             return False
-        lines = [line for line in now.lines if line != said]
-        is_as_new = lines == self._when_new.lines and self._has_new_fields(now, self._when_new)
+        now.lines = [line for line in now.lines if line != said]
+        is_as_new = self._is_same(now, self._when_new)
         self._loads = self._surface.loads
         self._misses = 0 if is_as_new else self._misses + 1
         return is_as_new
 
-    def _has_new_fields(self, now: Contents, when_new: Contents) -> bool:
+    def _is_same(self, now: Contents, when_new: Contents) -> bool:
         """A token against forgery may be good for one row only. A form that was sent again has a new one."""
-        if len(now.fields) != len(when_new.fields):
+        if now.lines != when_new.lines or len(now.fields) != len(when_new.fields):
             return False
         is_sent_again = self._surface.loads != self._loads
         return all(
