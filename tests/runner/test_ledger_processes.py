@@ -2,14 +2,18 @@
 
 import subprocess
 import sys
+import time
 from contextlib import ExitStack
 from textwrap import dedent
 
 import pytest
+from sqlalchemy import select
 
 from showonce.runner import liveness
 from showonce.runner.batches import plan
 from showonce.runner.ledger import Ledger
+from showonce.runner.store.postgres import CONNECTED
+from showonce.runner.store.tables import runs
 
 ROWS = [[f"Person {n}"] for n in range(200)]
 
@@ -74,6 +78,10 @@ def test_a_killed_runs_rows_are_recovered_at_once(start, tmp_path, noticed_by, m
         assert [entry.state for entry in ledger.entries(ids)] == ["running", "committing", "running", "done"]
         child.kill()
         child.wait()
+        # The server notices a closed connection a moment after the process has gone.
+        connected = select(runs.c.run).where(runs.c.lock.in_(CONNECTED))
+        while ledger.is_shared and len(ledger.database.execute(connected)) > 1:
+            time.sleep(0.01)
         monkeypatch.setattr(liveness, "GRACE_S", 0.2)
         if noticed_by != "open" and ledger.is_shared:
             ledger.liveness.alive(wait=True)
