@@ -1,5 +1,5 @@
 #!/bin/sh
-# Install what only the tests need: a screen for headed browsers, npm for the widget pages, LibreOffice and PostgreSQL.
+# Install what only the tests and the benchmarks need.
 set -eu
 . "$(dirname "$0")/system.sh"
 
@@ -9,6 +9,11 @@ fi
 
 if ! have node || ! have npm; then
     apt_install nodejs npm || fail "The tests need Node.js and npm. Install them with your package manager."
+fi
+
+# The speed benchmark's Selenium side drives the browser through it.
+if ! have chromedriver; then
+    apt_install chromium-driver || fail "The tests need chromedriver on the PATH, of the same version as the browser. Install it with your package manager."
 fi
 
 if ! have soffice; then

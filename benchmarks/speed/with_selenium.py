@@ -7,6 +7,7 @@ It imports nothing that such a script would not.
 import csv
 import shutil
 import sys
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from selenium.common import (
     ElementClickInterceptedException,
     ElementNotInteractableException,
     StaleElementReferenceException,
+    WebDriverException,
 )
 from selenium.webdriver import Keys
 from selenium.webdriver.common.by import By
@@ -37,6 +39,9 @@ def chrome(path, switches):
     ours = "--headless", "--no-sandbox", "--window-size=1280,720", "--remote-debugging-pipe"
     for switch in (*ours, *switches):
         options.add_argument(switch)
+    # The port that Selenium found free may be taken by the time that the driver asks for it.
+    with suppress(WebDriverException):
+        return webdriver.Chrome(options, webdriver.ChromeService(driver))
     return webdriver.Chrome(options, webdriver.ChromeService(driver))
 
 
