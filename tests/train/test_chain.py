@@ -146,6 +146,13 @@ def test_any_text_survives_the_saved_tokenizer(saved_tokenizer, text):
     assert saved_tokenizer.decode(tokens, skip_special_tokens=True) == text
 
 
+def test_no_code_is_fetched_from_the_hub_to_train_or_to_plan(saved):
+    from showonce.train import models
+
+    assert not models.load(Settings(model=str(saved))).model.use_kernels
+    assert not load(saved)._model.use_kernels
+
+
 def test_plain_words_keep_the_tokens_that_the_model_knows(saved_tokenizer):
     known = t5_tokenizer()
     assert "<" not in known.decode(known("<p>")["input_ids"], skip_special_tokens=True)

@@ -12,6 +12,8 @@ from showonce.extras import require
 _MOST_ANSWER_TOKENS = 128
 # Transformers cannot be imported by two threads at once.
 _LOADING = threading.Lock()
+OWN_CODE: dict[str, Any] = {"use_kernels": False}
+"""On a GPU, transformers would fetch code from its hub and run it, and fail where it cannot."""
 
 
 class Seq2Seq:
@@ -47,7 +49,7 @@ def _load(folder: Path, version: tuple[int, ...]) -> Seq2Seq:
         # Safetensors only, and none of the folder's own code: a folder may have come from anywhere.
         options: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
         tokenizer = AutoTokenizer.from_pretrained(folder, **options)
-        model = AutoModelForSeq2SeqLM.from_pretrained(folder, use_safetensors=True, **options)
+        model = AutoModelForSeq2SeqLM.from_pretrained(folder, use_safetensors=True, **OWN_CODE, **options)
     except Exception as error:
         # Each of the libraries that read these files has errors of its own.
         cause = " ".join(str(error).split())[:200]

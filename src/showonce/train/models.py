@@ -14,6 +14,7 @@ from transformers import (
     PreTrainedTokenizerBase,
 )
 
+from showonce.agent.trained import OWN_CODE
 from showonce.errors import BadInput
 from showonce.train.settings import Attention, Settings
 from showonce.train.tokenizer import lossless
@@ -109,7 +110,12 @@ def load(settings: Settings, *, kernel: str | None = None) -> Base:
         config.dense_act_fn = "gelu_pytorch_tanh"
     tokenizer = _from_pretrained(AutoTokenizer, name, split_special_tokens=True)
     model = _from_pretrained(
-        AutoModelForSeq2SeqLM, name, config=config, dtype=torch.float32, attn_implementation=kernel
+        AutoModelForSeq2SeqLM,
+        name,
+        config=config,
+        dtype=torch.float32,
+        attn_implementation=kernel,
+        **OWN_CODE,
     )
     if settings.attention and settings.attention != getattr(config, "encoder_attention_type", None):
         model = _lengthened(model, settings.attention)
