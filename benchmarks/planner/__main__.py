@@ -66,7 +66,8 @@ def _collect(name, work, episodes):
     with running(name, seed=0) as site:
         if not program.exists():
             asyncio.run(taught(name, site.url)).save(program)
-        options = ("--url", site.url, "--episodes", episodes, "--page-tokens", _PAGE_TOKENS, "--workers", 4)
+        # One worker, as the site draws each page's filler in the order of the requests.
+        options = ("--url", site.url, "--episodes", episodes, "--page-tokens", _PAGE_TOKENS)
         _train("collect", templates, program, "-o", steps, *options)
     return steps
 

@@ -7,6 +7,7 @@ import pytest
 
 import showonce
 from showonce.agent import trained
+from showonce.agent.cues import objection
 from showonce.agent.examples import DONE, Example, read_answer
 from showonce.agent.habits import Habits, holds, save_habits
 from showonce.errors import BadInput
@@ -146,6 +147,57 @@ def test_a_box_may_be_ticked_for_any_word_that_always_came_with_it():
     habits = Habits.of([Example(instruction, said, "", DONE, ()) for instruction, said in shown.items()])
     assert habits.allows(tolls[0], "Drive avoiding tolls") and not habits.allows(tolls[0], "Drive")
     assert habits.left_out("Drive, no tolls", ["click Go"]) == ["no", "tolls"]
+
+
+def searches(*keywords):
+    """Episodes in two wordings, with the keyword before the author and after."""
+    wordings = "Posts about {} by user{} today", "Posts by user{1} that mention {0}"
+    return [
+        Example(
+            wording.format(word, n),
+            (f'type "{word}" into Keyword', f'type "user{n}" into Author'),
+            "",
+            DONE,
+            (),
+        )
+        for n in range(8)
+        for word in keywords
+        for wording in wordings
+    ]
+
+
+@pytest.mark.parametrize(
+    ("instruction", "step", "reason"),
+    [
+        ("Posts about bait by ada", 'type "bait" into Keyword', None),
+        ("Posts by ada about bait", 'type "ada" into Author', None),
+        ("Posts about ada by ada", 'type "ada" into Author', None),
+        ("Look for bait", 'type "bait" into Keyword', None),
+        ("Posts by ada", 'type "ada" into Keyword', 'the instruction seems to mean "author"'),
+        ("Posts that mention bait", 'type "bait" into Author', 'the instruction seems to mean "keyword"'),
+        ("Posts about bait by ada", 'type "bait by ada" into Keyword', '"by" has always begun'),
+        ("Posts written by ada", 'type "written by ada" into Author', '"by" has always stood before'),
+    ],
+)
+def test_a_value_goes_only_where_the_words_beside_it_allow(instruction, step, reason):
+    said = objection(step, instruction, Habits.of(searches("glue")).cues)
+    assert said is None if reason is None else said.startswith(reason)
+
+
+def test_a_word_that_a_shown_value_held_may_be_in_another():
+    cues = Habits.of(searches("glue", "step by step", "about time")).cues
+    assert objection('type "about face" into Keyword', "Posts about about face", cues) is None
+    assert objection('type "day by day" into Keyword', "Posts about day by day", cues) is None
+
+
+async def test_swapped_values_are_not_entered(do, planner):
+    shown = [
+        (f"Add P{n} from Peru", (f'type "P{n}" into Name', 'choose "Peru" in Country')) for n in range(8)
+    ]
+    save_habits(planner.folder, [Example(*episode, "", DONE, ()) for episode in shown])
+    result, stored = await do("Add Ada from Peru", 'type "Peru" into Name @ <Name>')
+    assert (result.ok, stored) == (False, [])
+    assert 'the instruction seems to mean "country"' in result.stopped
 
 
 def test_any_example_comes_back_from_its_line_and_its_target(tmp_path):

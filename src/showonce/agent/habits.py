@@ -4,7 +4,8 @@ A small model drops a clause or misspells a name without any sign of doubt. So:
 
 1. A value is entered only if the instruction holds it, or has a word that always came with that very step,
    as "cheapest" does with `choose "Lowest price" in Sort`.
-2. The job is done only when each word of the instruction is in a step, or was in none in the examples
+2. It goes only into a field that the words beside it allow; see `cues.py`.
+3. The job is done only when each word of the instruction is in a step, or was in none in the examples
    either and has had the steps that always came with it.
 """
 
@@ -15,6 +16,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
+from showonce.agent.cues import cues_of
 from showonce.agent.examples import DONE, Example, spelled, ungrouped, unused, words_of
 from showonce.agent.phrases import is_tick, value_in
 from showonce.agent.vocabulary import stems
@@ -48,11 +50,13 @@ class Habits(BaseModel):
     """For each word that was no value, the ticks and the unstated values that always came with it."""
     endings: list[str]
     """The sub-instructions after which nothing more was ever done."""
+    cues: dict[str, list[str]]
 
     @classmethod
     def of(cls, examples: Sequence[Example]) -> "Habits":
         asks_for: dict[str, set[str]] = {}
-        for end in (example for example in examples if example.next == DONE):
+        ends = [example for example in examples if example.next == DONE]
+        for end in ends:
             # Both "no tolls" and "avoid tolls" ask for `tick Avoid tolls`, whatever its own words.
             asked = [one for one in end.history if is_tick(one) or not _is_stated(one, end.instruction)]
             steps = set(map(fold, asked))
@@ -63,6 +67,7 @@ class Habits(BaseModel):
             page_tokens=max(example.page_tokens for example in examples),
             asks_for={word: sorted(sentences) for word, sentences in sorted(asks_for.items())},
             endings=sorted(sentence for sentence, _ in followed if (sentence, False) not in followed),
+            cues=cues_of(ends),
         )
 
     def allows(self, sentence: str, instruction: str) -> bool:

@@ -12,7 +12,7 @@ from showonce.values.text import fold, squash
 
 _LONGEST_NAME = 60
 _BACK = {"go back": s.Leave(leave="page"), "close the tab": s.Leave(leave="tab")}
-_VALUED = re.compile(r'(type|choose|attach|go to) "(.*)"(?: (?:into|in|to) .*)?')
+_VALUED = re.compile(r'(type|choose|attach|go to) "(.*)"(?: (?:into|in|to) (.*))?')
 _SECRET = re.compile(r"type the ([A-Za-z][A-Za-z0-9_]*) into .*")
 _TICK = re.compile(r"(?:un)?tick (.*)")
 
@@ -74,6 +74,12 @@ def step_for(sentence: str, reference: str, element: Element | None, snapshot: S
 
 def is_tick(sentence: str) -> bool:
     return _TICK.fullmatch(sentence) is not None
+
+
+def entry_in(sentence: str) -> tuple[str, str] | None:
+    """The value that a phrase puts into a field, and that field's name in small letters."""
+    valued = _VALUED.fullmatch(sentence)
+    return (valued[2], fold(valued[3])) if valued and valued[3] else None
 
 
 def value_in(sentence: str) -> tuple[str, bool] | None:

@@ -10,6 +10,7 @@ from contextlib import suppress
 
 from showonce.agent.aiming import text_of
 from showonce.agent.answers import Plan
+from showonce.agent.cues import objection
 from showonce.agent.elements import Element
 from showonce.agent.examples import DONE, prompt_for, read_answer
 from showonce.agent.habits import Habits
@@ -128,6 +129,8 @@ class Private:
             return
         if not self._habits.allows(said, self._instruction):
             raise self._refusal(said, "the instruction does not ask for that")
+        if reason := objection(said, self._instruction, self._habits.cues):
+            raise self._refusal(said, reason)
         self._done.append(said)
         # After the commit it would be too late.
         if element and self._habits.ends_with(said) and not _only_looks(step, element):
