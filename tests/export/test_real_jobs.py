@@ -8,6 +8,8 @@ import pytest
 
 import showonce
 from tests.apps import django_admin as office
+from tests.apps import oscar as shop
+from tests.apps import widgets as orders
 from tests.support.jobs import read_csv, taught, write_csv
 
 pytestmark = pytest.mark.slow
@@ -86,6 +88,29 @@ async def test_django_adds_a_company_in_a_pop_up(admin, exported, tmp_path):
     assert ran.status == 0, ran.errors
     assert [invoice["Company"] for invoice in admin.invoices()] == [row["Company"] for row in rows]
     assert all({"Name": row["Company"], "City": row["City"]} in admin.companies() for row in rows)
+
+
+@pytest.mark.parametrize("form", ["antd", "quill"])
+async def test_widget_libraries(widgets, exported, tmp_path, form):
+    widgets.reset()
+    rows = orders.order_rows(form, 3)
+    program = await taught(widgets.form_url(form), rows, orders.TEACHERS[form])
+
+    ran = await exported(program, write_csv(tmp_path / "rows.csv", rows[1:]))
+
+    assert (ran.status, widgets.orders(form)) == (0, rows), ran.errors
+
+
+async def test_oscar_products_with_and_without_sizes(oscar, exported, tmp_path):
+    oscar.reset()
+    rows = shop.basket_rows(3)
+    program = await taught(oscar.url, rows, shop.add_to_basket)
+    oscar.reset()
+
+    ran = await exported(program, write_csv(tmp_path / "rows.csv", rows))
+
+    assert {bool(row["Size"]) for row in rows} == {True, False}
+    assert (ran.status, oscar.basket()) == (0, [{**row, "Quantity": "1"} for row in rows]), ran.errors
 
 
 async def test_django_numbered_pages_with_detail_pages(admin, exported):

@@ -1,5 +1,7 @@
 """What a script does on small sites, judged by what they were sent."""
 
+import json
+
 import pytest
 
 from tests.apps.support.web import Reply, redirect, serving
@@ -99,6 +101,71 @@ async def test_nothing_doubtful_is_sent_or_called_done(program, exported, tmp_pa
     assert (ran.status, ran.column("showonce_status")) == (1, ["failed", "failed", "uncertain", "done"])
     assert shop.column("code") == ["boom", "fine"]
     assert "2 elements fit" in ran.column("showonce_note")[1]
+
+
+SAVES_NAME = """steps:
+  - {fill: Name, with: "{Name}"}
+  - {click: Save, commits: true}
+  - expect: The entry was saved.
+"""
+
+
+async def test_only_a_plain_refusal_is_called_failed(program, exported, tmp_path):
+    replies = {
+        "dead end": redirect("/nowhere"),
+        "timed out": Reply("Too slow", 408),
+        "fault": "<p class=error>Error: something went wrong</p>",
+        "both": "<p>Entry stored.</p><p class=error>The e-mail could not go out</p>",
+        "taken": "<p class=error>That name is already taken</p>",
+        "refused": Reply("No", 422),
+    }
+    sheet = write_csv(tmp_path / "rows.csv", table("Name", *replies))
+    with site(form(field("Name")), save=lambda request: replies[request.form()["name"]]) as shop:
+        ran = await exported(program(shop.url, SAVES_NAME), sheet, "--timeout", 2)
+
+    assert ran.column("showonce_status") == ["uncertain"] * 4 + ["failed"] * 2, ran.errors
+
+
+async def test_a_notice_is_dismissed_and_any_other_cover_is_reported(program, exported, tmp_path):
+    cover = '<div style="position:fixed;inset:0;background:white">{}</div>'.format
+    covers = [cover("Closed for lunch"), cover('<button onclick="parentNode.remove()">Got it</button>')]
+    sheet = write_csv(tmp_path / "rows.csv", table("Name", "Ada", "Bo"))
+    with site(lambda request: form(field("Name")) + covers.pop()) as shop:
+        steps = SAVES_NAME + "dismiss: [{click: Got it}]"
+        ran = await exported(program(shop.url, steps), sheet, "--timeout", 1)
+
+    assert (ran.column("showonce_status"), shop.column("name")) == (["done", "failed"], ["Ada"]), ran.errors
+    assert "something lies over it" in ran.errors
+
+
+async def test_a_kept_sign_in_is_used(program, exported, tmp_path):
+    def front(request):
+        return form(field("Name" if "who=clerk" in request.headers.get("Cookie", "") else "User"))
+
+    sheet = write_csv(tmp_path / "rows.csv", table("Name", "Ada"))
+    with site(front) as shop:
+        cookie = {"name": "who", "value": "clerk", "url": shop.url}
+        (kept := tmp_path / "session.json").write_text(json.dumps({"cookies": [cookie]}))
+        ran = await exported(program(shop.url, f"{SAVES_NAME}login: {shop.url}"), sheet, "--session", kept)
+
+    assert (ran.status, shop.column("name")) == (0, ["Ada"]), ran.errors
+
+
+async def test_a_field_in_a_frame_that_goes_with_the_save(program, exported, tmp_path):
+    front = form('<iframe src="/editor"></iframe>', "<input name=name hidden>") + (
+        "<script>document.forms[0].onsubmit = (event) =>"
+        "{ event.target.name.value = frames[0].document.querySelector('input').value }</script>"
+    )
+    steps = """steps:
+  - {fill: Name, with: "{Name}"}
+  - {click: Save, commits: true}
+  - expect: {form: gone}
+targets: {Name: {framed: true}}
+"""
+    with site(front, editor=field("Name")) as shop:
+        ran = await exported(program(shop.url, steps), write_csv(tmp_path / "r.csv", table("Name", "Ada")))
+
+    assert (ran.status, shop.column("name")) == (0, ["Ada"]), ran.errors
 
 
 async def test_a_broken_detail_page_is_reported_and_spares_the_earlier_results(

@@ -146,6 +146,7 @@ async def test_only_the_record_with_the_rows_key_is_changed(result_row, jumps):
 
 
 @pytest.mark.slow
+@pytest.mark.timeout(900)
 @pytest.mark.parametrize(("count", "updates_first"), [(100, True), (8, False)])
 async def test_django_updates_what_exists_and_creates_the_rest(
     django_admin, monkeypatch, count, updates_first

@@ -1,6 +1,9 @@
 """On a large page the recorder reads and sends only a part. What it records must still be the whole page."""
 
+import json
 import random
+
+import pytest
 
 from showonce.browser.recorder import Recorder
 
@@ -35,7 +38,8 @@ CHANGES = [
 ]
 
 
-async def test_each_recorded_state_equals_a_whole_reading_of_the_page(page):
+@pytest.mark.parametrize("pauses", [False, True])
+async def test_each_recorded_state_equals_a_whole_reading_of_the_page(page, pauses):
     await page.set_content(PAGE)
     chance, events = random.Random(1), []
     async with Recorder.on(page, events, url=None, person=False) as recorder:
@@ -43,12 +47,16 @@ async def test_each_recorded_state_equals_a_whole_reading_of_the_page(page):
             await page.evaluate(
                 f"n => {{ const row = document.querySelectorAll('tr')[n]; {change} }}", chance.randrange(120)
             )
+            if pauses and chance.random() < 0.5:
+                # The page is read in such a pause, and may change again before the click.
+                await page.wait_for_timeout(220)
+                continue
             await page.mouse.click(1260, 40)
             whole = await recorder.current_snapshot()
 
             pressed = next(event for event in reversed(events) if event.type == "down")
             assert len(whole.nodes) > 1000
-            assert pressed.snapshot.raw[0]["nodes"] == whole.raw[0]["nodes"], change
+            assert json.loads(json.dumps(pressed.snapshot.raw[0]["nodes"])) == whole.raw[0]["nodes"], change
             text = await page.evaluate(
                 "document.body.innerText + '\\n' + host.shadowRoot.firstChild.innerText"
             )

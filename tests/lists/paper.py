@@ -108,6 +108,7 @@ class PaperSurface:
     """As much of `Surface` as reading and following links needs."""
 
     window = 0
+    pages_ahead = 0
 
     def __init__(self, pages):
         self._tab = Tab(pages)
@@ -128,6 +129,9 @@ class PaperSurface:
         self.requests.append(Request("GET", url, loads_page=True, status=200))
         self._tab.visit(url)
 
+    async def renew_if_worn(self):
+        return False
+
     async def back(self):
         self._tab.go_back()
 
@@ -138,7 +142,7 @@ class PaperSurface:
         await asyncio.sleep(timeout_s)
         return False
 
-    async def snapshot(self):
+    async def snapshot(self, **options):
         return self._tab.view()
 
     async def glance(self, **options):
@@ -152,7 +156,7 @@ class PaperSurface:
     async def next_click_is_plain(self, href):
         return False
 
-    async def click(self, aimed):
+    async def click(self, aimed, *, twice=False):
         self.clicked.append(self._tab.view().get(aimed[0].id).attrs["href"])
         await self.go(ORIGIN + self.clicked[-1])
         return True

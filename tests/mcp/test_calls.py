@@ -8,6 +8,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 import showonce
+from showonce.browser.launch import Browsers
 from showonce.mcp import replies
 from showonce.mcp.desk import Desk
 from showonce.mcp.tools import tools_in
@@ -30,13 +31,13 @@ def fill(name, value=None):
 def call(tmp_path, browser, monkeypatch):
     """Calls share the tests' browser, where each would start its own."""
 
-    class Shared:
+    class Shared(Browsers):
         async def get(self):
             return browser
 
     @asynccontextmanager
     async def shared(*, headless):
-        yield Shared()
+        yield Shared(None, {}, headless=headless)
 
     async def unheard(done, total):
         pass

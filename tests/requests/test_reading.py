@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from showonce.engine.requests.leftovers import Change, Leftovers
+from showonce.engine.requests.change import Change
+from showonce.engine.requests.leftovers import Leftovers
 from showonce.engine.requests.literals import date_fit, text_fit
 from showonce.engine.requests.reading import one_a_line, split
 from showonce.engine.requests.wants import Want, name_of, named

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from showonce.agent import vocabulary
-from showonce.page.finding import group_name, group_of
+from showonce.page.groups import group_name, group_of
 from showonce.page.sections import is_field, takes_text, titles
 from showonce.page.snapshot import Node, Snapshot
 

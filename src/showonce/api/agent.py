@@ -143,7 +143,7 @@ async def improvise(
         by_hand = page is None and login_path(start).exists()
         if page is None:
             source = await stack.enter_async_context(browsers(headless=not watch))
-            page = await new_page(await source.get(), login=url)
+            page = await new_page(source, login=url)
         demo, hands = await stack.enter_async_context(
             _recording(instruction, page, url, bounds, gate, timeout_s)
         )

@@ -63,7 +63,7 @@ async def _look(page: "Page | None", url: str | None, timeout_s: float) -> Snaps
     async with AsyncExitStack() as stack:
         if url and page is None:
             source = await stack.enter_async_context(browsers(headless=True))
-            page = await new_page(await source.get(), login=url)
+            page = await new_page(source, login=url)
         if page is None:
             return None
         if url:

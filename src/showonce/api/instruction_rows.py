@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from showonce.api.choosing import Unclear, as_taught, best, reworded
 from showonce.api.programs import Program
 from showonce.documents.sheet import Sheet
 from showonce.errors import BadInput
@@ -21,6 +20,8 @@ def with_parameters(definition: Definition, sheet: Sheet) -> Sheet:
     column = sheet.column_named(COLUMN) or (sheet.columns[0] if len(sheet.columns) == 1 else None)
     if column is None:
         return sheet
+    from showonce.api.choosing import Unclear, as_taught, best, reworded
+
     programs, at, rows = [Program(definition, Folder(None))], sheet.columns.index(column), []
     for line, row in zip(sheet.lines, sheet.rows, strict=True):
         sentence = squash(row[at])

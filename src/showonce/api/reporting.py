@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from showonce.api.programs import Program, as_program
-from showonce.documents.atomic import write_atomically
+from showonce.documents.atomic import cannot_write, write_atomically
 from showonce.errors import BadInput
 from showonce.runner import secrets
 from showonce.runner.account import Account, of_ledger, of_run
@@ -41,12 +41,8 @@ def _usable(path: str | Path) -> Path:
                         f"{path} is no showonce report, so it is not replaced. Choose another name."
                     )
     except OSError as error:
-        raise _cannot_write(path, error) from None
+        raise cannot_write("The report", path, error) from None
     return path
-
-
-def _cannot_write(path: Path, error: OSError) -> BadInput:
-    return BadInput(f"The report cannot be written to {path} ({error.strerror}). Choose another place.")
 
 
 def _write(path: Path, account: Account) -> None:
@@ -55,7 +51,7 @@ def _write(path: Path, account: Account) -> None:
     try:
         write_atomically(path.resolve(), "".join(render(account)).encode())
     except OSError as error:
-        raise _cannot_write(path, error) from None
+        raise cannot_write("The report", path, error) from None
 
 
 def added(result: Result, run: Run | Program, path: Path | None) -> Result:

@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import Awaitable, Iterator
 from contextlib import AsyncExitStack, contextmanager, suppress
 
+from playwright.async_api import Error
+
 from showonce.browser.launch import STARTED_EARLY, Browsers, browsers
 from showonce.errors import BadInput
 
@@ -11,8 +13,8 @@ from showonce.errors import BadInput
 async def _start(stack: AsyncExitStack) -> Browsers:
     source = await stack.enter_async_context(browsers(headless=True))
     # Whoever turns out to need a browser tries again, and reports it.
-    with suppress(BadInput):
-        await source.get()
+    with suppress(BadInput, Error):
+        source.blank = await source.blank_page()
     return source
 
 

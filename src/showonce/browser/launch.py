@@ -105,11 +105,20 @@ class Browsers:
         self._variables = variables
         self.headless = headless
         self._browser: Browser | None = None
+        self.blank: Page | None = None
+        """One that was opened before it was asked for."""
 
     async def get(self) -> Browser:
         if self._browser is None or not self._browser.is_connected():
             self._browser = await _start(self._playwright, self._variables, headless=self.headless)
         return self._browser
+
+    async def blank_page(self) -> Page:
+        """A tab in a session of its own."""
+        page, self.blank = self.blank, None
+        if page is None or page.is_closed():
+            page = await (await (await self.get()).new_context()).new_page()
+        return page
 
 
 STARTED_EARLY: ContextVar[list[asyncio.Task[Browsers]]] = ContextVar("STARTED_EARLY")

@@ -2,20 +2,29 @@
 
 import asyncio
 import itertools
-from collections.abc import Awaitable, Callable, Sequence
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from playwright.async_api import Error
 
-from showonce.browser.tabs import Tabs
-from showonce.browser.window import Navigated, World
+from showonce.browser.storage import origin_of, restoring
+from showonce.browser.tabs import Look, Tabs
+from showonce.browser.window import Navigated, Window, World
 from showonce.engine.surface import BrowserGone, Contents, Op, Point, Report, SurfaceError
 from showonce.page.glance import Glance
 from showonce.page.snapshot import Snapshot
 
 # Playwright holds on to a tab's last 10,000 requests, at 25 kB each, until the tab is closed.
 _REQUESTS_A_TAB = 2000
+# The browser frees the pages that it has left ever more rarely, until they take gigabytes.
+_LOADS_A_SWEEP = 100
+# A session's cache is in memory, and has a page for each row.
+_SWEEPS_A_CACHE = 20
+# Any snapshot is about this old by the time that it is acted on.
+_FRESH_S = 0.01
 
 
 def _wire(op: Op) -> dict[str, Any]:
@@ -35,12 +44,20 @@ class LiveSurface(Tabs):
 
     unobserved = False
     """Only the page's own scripts can be listening to it: no recorder, and none of a caller's."""
+    pages_ahead = 0
+    passes_faded = has_passed = False
+    _sweeps = 0
 
-    async def snapshot(self) -> Snapshot:
+    async def snapshot(self, *, or_last: bool = False) -> Snapshot:
+        last = self._last_look
+        if or_last and last and last.window is self._window and time.monotonic() - last.at < _FRESH_S:
+            return last.snapshot
         replies = await self._call_all("look", self.selectors)
         for world, document in replies:
             world.document = document["id"]
-        return Snapshot([document for _, document in replies])
+        snapshot = Snapshot([document for _, document in replies])
+        self._last_look = Look(snapshot, self._window, time.monotonic())
+        return snapshot
 
     async def contents(self) -> Contents:
         return Contents(**(await self._call_top("contents"))[1])
@@ -70,7 +87,7 @@ class LiveSurface(Tabs):
         ]
         for world, group in groups or [(None, [])]:
             request = {"ops": [_wire(op) for op in group], "leave": leave, "mark": mark and not framed}
-            request["unobserved"] = self.unobserved
+            request |= {"unobserved": self.unobserved, "passesFaded": self.passes_faded}
             try:
                 reply = await self._call(world, "operate", request) if world else None
             except Navigated:
@@ -78,6 +95,7 @@ class LiveSurface(Tabs):
                 continue
             reply = reply or (await self._call_top("operate", request))[1]
             reports += [Report(**report) for report in reply["reports"]]
+            self.has_passed |= reply["passed"]
             if reply["glance"]:
                 self.marked = Glance(**reply["glance"])
             if group and reports[-1].status != "ok" and group[len(reply["reports"]) - 1].do != "read":
@@ -99,21 +117,22 @@ class LiveSurface(Tabs):
         x, y = await self._window.origin(world)
         return x + point[0], y + point[1]
 
-    async def click(self, aimed: Sequence[Report]) -> bool:
+    async def click(self, aimed: Sequence[Report], *, twice: bool = False) -> bool:
         window = self._window
         world = self._world_of(aimed[0].id) or window.worlds.get(window.main_frame)
         if world is None:
             return False
         try:
-            if aimed[0].pressable:
+            if aimed[0].pressable and not twice:
                 return bool(
                     await window.call(world, "press", aimed[0].id, timeout_s=self._timeout_s, by_hand=True)
                 )
             with self._translated():
                 points = [await self._in_tab(one) for one in aimed]
                 events = [
-                    {"type": kind, "x": x, "y": y, "button": "left", "buttons": buttons, "clickCount": 1}
+                    {"type": kind, "x": x, "y": y, "button": "left", "buttons": buttons, "clickCount": count}
                     for x, y in points
+                    for count in ((1, 2) if twice else (1,))
                     for kind, buttons in (("mousePressed", 1), ("mouseReleased", 0))
                 ]
                 # Sent together: the browser keeps their order, and each reply would cost a round trip.
@@ -196,8 +215,20 @@ class LiveSurface(Tabs):
                 "DOM.setFileInputFiles", {"files": paths, "objectId": element["objectId"]}
             )
 
+    async def _sweep(self, window: Window) -> None:
+        if window.loads - window.swept_at >= _LOADS_A_SWEEP:
+            window.swept_at = window.loads
+            self._sweeps += 1
+            # A page that has hung or gone is for the next step to report.
+            with suppress(TimeoutError, Error):
+                async with asyncio.timeout(self._timeout_s):
+                    await window.page.request_gc()
+                    if self.unobserved and self._sweeps % _SWEEPS_A_CACHE == 0:
+                        await window.session.send("Network.clearBrowserCache")
+
     async def renew_if_worn(self) -> bool:
         windows, old = self._windows, self._windows.first
+        await self._sweep(old)
         if not self.unobserved or windows.traffic.count < _REQUESTS_A_TAB or windows.open != [old]:
             return False
         windows.traffic.count = 0
@@ -209,6 +240,25 @@ class LiveSurface(Tabs):
         with self._translated():
             await old.page.close()
         return True
+
+    async def tab_storage(self) -> dict[str, str]:
+        storage: dict[str, str] = (await self._call_top("tabStorage"))[1]
+        return storage
+
+    @asynccontextmanager
+    async def beside(self, storage: Mapping[str, str]) -> AsyncIterator["LiveSurface"]:
+        with self._translated():
+            page = await self.page.context.new_page()
+            if storage:
+                await page.add_init_script(restoring({origin_of(self.url): storage}))
+        async with self.on(page, timeout_s=self._timeout_s, frames=True, downloads=self._folder) as other:
+            other.unobserved = self.unobserved
+            try:
+                yield other
+            finally:
+                for window in other._windows.open:
+                    with suppress(Error):
+                        await window.page.close()
 
     async def screenshot(self, path: Path, *, hide: Sequence[str]) -> bool:
         """Picture the current tab without its password fields and these texts. False if it cannot be."""

@@ -4,17 +4,16 @@ import asyncio
 import json
 import os
 import re
-import secrets
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import platformdirs
 from playwright.async_api import Browser, BrowserContext, Error, Page
 
-from showonce.browser.launch import browsers, open_address
+from showonce.browser.launch import Browsers, browsers, open_address
+from showonce.browser.storage import origin_of, restoring
 from showonce.documents.atomic import write_atomically
 from showonce.engine.surface import BrowserGone
 from showonce.errors import BadInput
@@ -26,21 +25,16 @@ Login = dict[str, Any]
 _LOOK_AT_TABS_S = 0.25
 
 
-def _origin(url: str) -> str:
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc}"
-
-
 def login_path(url: str) -> Path:
     folder = Path(os.environ.get("SHOWONCE_HOME") or platformdirs.user_data_dir("showonce", appauthor=False))
-    return folder / "logins" / (re.sub(r"[^\w.-]+", "_", _origin(url)) + ".json")
+    return folder / "logins" / (re.sub(r"[^\w.-]+", "_", origin_of(url)) + ".json")
 
 
 async def _session_storage(context: BrowserContext) -> dict[str, Any]:
     sessions = {}
     for page in context.pages:
         with suppress(Error):
-            sessions[_origin(page.url)] = await page.evaluate("({...sessionStorage})")
+            sessions[origin_of(page.url)] = await page.evaluate("({...sessionStorage})")
     return sessions
 
 
@@ -96,23 +90,26 @@ async def borrow_login(context: BrowserContext, content: Login) -> None:
 async def _adopt(context: BrowserContext, content: Login) -> None:
     await context.set_storage_state(content["state"])
     if any(content["sessions"].values()):
-        restore = (Path(__file__).parent / "scripts" / "session.js").read_text(encoding="utf-8")
-        await context.add_init_script(
-            f"({restore})({json.dumps(content['sessions'])}, {json.dumps(secrets.token_hex(4))})"
-        )
+        await context.add_init_script(restoring(content["sessions"]))
+
+
+async def _adopt_if_kept(context: BrowserContext, login: str | None) -> None:
+    if login is not None and login_path(login).exists():
+        await adopt_login(context, login)
 
 
 async def new_context(browser: Browser, *, login: str | None, **options: Any) -> BrowserContext:
     """A session of its own, with the sign-in that is kept for that address if there is one."""
     context = await browser.new_context(**options)
-    if login is not None and login_path(login).exists():
-        await adopt_login(context, login)
+    await _adopt_if_kept(context, login)
     return context
 
 
-async def new_page(browser: Browser, *, login: str | None) -> Page:
+async def new_page(source: Browsers, *, login: str | None) -> Page:
     try:
-        return await (await new_context(browser, login=login)).new_page()
+        page = await source.blank_page()
+        await _adopt_if_kept(page.context, login)
+        return page
     except Error as error:
         raise BrowserGone(error.message.splitlines()[0]) from None
 

@@ -6,7 +6,9 @@ from importlib.resources import files
 OBSERVING = ("vendor/dom-accessibility-api.js", "dom.js", "names.js", "snapshot.js")
 ACTING = (
     *OBSERVING,
+    "motion.js",
     "glance.js",
+    "faded.js",
     "act.js",
     "select.js",
     "contents.js",
@@ -14,7 +16,7 @@ ACTING = (
     "links.js",
     "spotlight.js",
 )
-RECORDING = (*OBSERVING, "glance.js", "reuse.js", "unchanged.js", "record.js", "spotlight.js")
+RECORDING = (*OBSERVING, "motion.js", "glance.js", "reuse.js", "unchanged.js", "record.js", "spotlight.js")
 
 
 @cache

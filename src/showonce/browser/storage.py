@@ -1,10 +1,26 @@
-"""A session's cookies and local storage, so that a later session can go on with it."""
+"""What a site has stored in a session or a tab, so that another can go on with it."""
 
+import json
+import secrets
+from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from playwright.async_api import BrowserContext, Error
 
 from showonce.engine.surface import BrowserGone
+
+
+def origin_of(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc}"
+
+
+def restoring(sessions: Mapping[str, Mapping[str, str]]) -> str:
+    """A script that gives a tab the session storage of each origin."""
+    restore = (Path(__file__).parent / "scripts" / "session.js").read_text(encoding="utf-8")
+    return f"({restore})({json.dumps(sessions)}, {json.dumps(secrets.token_hex(4))})"
 
 
 async def storage_of(context: BrowserContext) -> Any:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from playwright.async_api import Dialog, Download, Error, Page
 
@@ -12,9 +12,10 @@ from showonce.browser.downloads import keep_download, keep_inline_pdf
 from showonce.browser.source import ACTING, script
 from showonce.browser.window import Navigated, Window, World
 from showonce.browser.windows import Windows
-from showonce.engine.surface import Answerer, BrowserGone, SurfaceError, Unreachable
+from showonce.engine.surface import Answerer, BrowserGone, SocketState, SurfaceError, Unreachable
 from showonce.page.glance import Glance
 from showonce.page.request import Request
+from showonce.page.snapshot import Snapshot
 
 # A page script may itself wait this long for the load event; see `glance.js`.
 _SCRIPT_PATIENCE_S = 4
@@ -24,6 +25,12 @@ _MOST_REPLACEMENTS = 10
 _GATHER_CHANGES_S = 0.01
 # A page that polls must not fill the memory of a long wait.
 _MOST_REQUESTS = 1000
+
+
+class Look(NamedTuple):
+    snapshot: Snapshot
+    window: Window
+    at: float
 
 
 class Tabs:
@@ -48,6 +55,8 @@ class Tabs:
         )
         self._current = self._windows.first
         self._signal = self._windows.signal
+        self._last_look: Look | None = None
+        """For as long as the browser has been asked nothing else."""
 
     @classmethod
     @asynccontextmanager
@@ -88,6 +97,7 @@ class Tabs:
 
     @contextmanager
     def _translated(self) -> Iterator[None]:
+        self._last_look = None
         try:
             yield
         except Error as error:
@@ -121,9 +131,22 @@ class Tabs:
     def window(self) -> int:
         return self._window.depth
 
+    @property
+    def socket(self) -> SocketState:
+        return self._window.sockets.state
+
     def forget(self) -> None:
         self.requests, self.dialogs, self._downloads = [], [], []
-        self._windows.traffic.chatter.step_begins()
+        self._windows.traffic.step_begins()
+
+    def scripts_made_to_order(self) -> list[str]:
+        return self._windows.traffic.scripts_made_to_order()
+
+    def has_late_scripts(self) -> bool:
+        return self._windows.traffic.late_scripts.are_at_work()
+
+    async def wait_for_late_scripts(self) -> None:
+        await self._windows.traffic.late_scripts.wait()
 
     def use_window(self, depth: int) -> bool:
         found = [window for window in self._windows.open if window.depth == depth]
@@ -168,6 +191,7 @@ class Tabs:
             await self.page.go_back(wait_until="commit", timeout=self._timeout_s * 1000)
 
     async def _call(self, world: World, function: str, argument: object = None) -> Any:
+        self._last_look = None
         return await self._window.call(
             world, function, argument, timeout_s=self._timeout_s + _SCRIPT_PATIENCE_S
         )

@@ -1,6 +1,8 @@
 """The requests that a job's tabs make."""
 
+import re
 import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from urllib.parse import urljoin
@@ -8,6 +10,7 @@ from urllib.parse import urljoin
 from playwright import async_api as playwright
 
 from showonce.browser.chatter import Chatter
+from showonce.browser.late_scripts import LateScripts
 from showonce.browser.listening import Listener
 from showonce.browser.signal import Signal
 from showonce.page.request import Request
@@ -16,6 +19,12 @@ _KINDS = {"document", "xhr", "fetch"}
 _KEPT_BODY_BYTES = 200_000
 # A reply that streams, or that the page never reads, does not finish.
 _BODY_PATIENCE_S = 0.3
+_MOST_SCRIPTS = 1000
+
+
+def _is_a_file(headers: dict[str, str]) -> bool:
+    """Whether a reply says that it is the same each time. An ETag does not: servers add one to anything."""
+    return "last-modified" in headers or bool(re.search(r"max-age=[1-9]", headers.get("cache-control", "")))
 
 
 class Traffic:
@@ -35,6 +44,8 @@ class Traffic:
         self._bodies = bodies
         self._open: dict[playwright.Request, Request] = {}
         self.chatter = Chatter()
+        self.late_scripts = LateScripts(ours)
+        self._scripts: deque[playwright.Response] = deque(maxlen=_MOST_SCRIPTS)
         self.count = 0
         """Of the requests of every kind."""
         self._listeners = {
@@ -52,15 +63,17 @@ class Traffic:
 
     def _started(self, sent: playwright.Request) -> None:
         self.count += 1
-        if sent.resource_type not in _KINDS:
+        if (kind := sent.resource_type) not in _KINDS:
+            if kind == "script":
+                self.late_scripts.started(sent)
             return
         # The first request of a new tab comes before the tab does.
         with suppress(playwright.Error):
             if not self._ours(sent.frame.page):
                 return
-        request = Request(
-            sent.method, sent.url, loads_page=sent.resource_type == "document", began=time.monotonic()
-        )
+            if kind == "document" and sent.frame.parent_frame is None:
+                self.late_scripts.page_begins(sent.frame.page)
+        request = Request(sent.method, sent.url, loads_page=kind == "document", began=time.monotonic())
         body = (request.writes and sent.post_data_buffer) or b""
         if self.chatter.is_heartbeat(request, len(body)) and not self._bodies:
             return
@@ -71,7 +84,11 @@ class Traffic:
         self._signal.notify()
 
     def _answered(self, response: playwright.Response) -> None:
-        if request := self._open.get(response.request):
+        sent = response.request
+        if sent.resource_type == "script":
+            self._scripts.append(response)
+            self.late_scripts.answered(sent)
+        elif request := self._open.get(sent):
             headers = response.headers
             request.status = response.status
             request.retry_after = headers.get("retry-after", "")
@@ -81,11 +98,26 @@ class Traffic:
             self._signal.notify()
 
     def _ended(self, sent: playwright.Request) -> None:
+        self.late_scripts.ended(sent)
         if request := self._open.pop(sent, None):
             if not request.status:
                 request.failure = sent.failure or "no reply"
             self.chatter.ended(request, lasted_s=time.monotonic() - request.began)
             self._signal.notify()
+
+    def step_begins(self) -> None:
+        self.chatter.step_begins()
+        self._scripts.clear()
+
+    def scripts_made_to_order(self) -> list[str]:
+        """The addresses of this step's scripts that the server may have written just now."""
+        urls = []
+        for response in self._scripts:
+            # A worker's script has no frame.
+            with suppress(playwright.Error):
+                if not _is_a_file(response.headers) and self._ours(response.frame.page):
+                    urls.append(response.url)
+        return urls
 
     def page_left(self) -> None:
         """Requests of a page that has gone are not always reported as ended."""

@@ -11,6 +11,7 @@ from playwright.async_api import CDPSession, Error, Frame, Page
 
 from showonce.browser.listening import Listener
 from showonce.browser.signal import Signal
+from showonce.browser.sockets import Sockets
 from showonce.engine.surface import BrowserGone, Point, SurfaceError
 
 BINDING = "showonceEmit"
@@ -88,8 +89,11 @@ class Window:
         self.navigating: dict[str, str] = {}
         """The address that each frame is on its way to."""
         self.loads = 0
+        self.swept_at = 0
+        """`loads` when the pages that were left were last freed."""
         self.main_frame = ""
         self.crashed = False
+        self.sockets = Sockets(page)
         self._source = source
         self._world = world
         self._signal = signal
@@ -108,6 +112,7 @@ class Window:
     async def attach(self) -> None:
         self.page.on("close", self._signal.notify)
         self.page.on("crash", self._crashed)
+        self.page.on("websocket", self.sockets.opened)
         self.session = await self.page.context.new_cdp_session(self.page)
         self.main_frame = await self._start(self.session)
         if self._frames:
@@ -120,6 +125,7 @@ class Window:
             self.page.remove_listener("framenavigated", self._frame_navigated)
         self.page.remove_listener("close", self._signal.notify)
         self.page.remove_listener("crash", self._crashed)
+        self.page.remove_listener("websocket", self.sockets.opened)
         for session in list(self._roots):
             with suppress(Error):
                 await session.detach()
@@ -214,6 +220,7 @@ class Window:
             self._parents[frame["id"]] = frame["parentId"]
         else:
             self.loads += 1
+            self.sockets.page_left()
             self.navigating.clear()
         self._stayed({"frameId": frame["id"]})
 

@@ -9,7 +9,7 @@ from rich.progress import BarColumn, Progress, ProgressColumn, SpinnerColumn, Ta
 from rich.text import Text
 
 from showonce.cli import terminal
-from showonce.runner.results import TROUBLES
+from showonce.runner.store.entry import TROUBLES
 
 
 class _Figures(ProgressColumn):

@@ -4,6 +4,8 @@ import os
 import tempfile
 from pathlib import Path
 
+from showonce.errors import BadInput
+
 
 def write_atomically(path: Path, content: bytes, *, mode: int = 0o600) -> None:
     descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".showonce-")
@@ -15,3 +17,10 @@ def write_atomically(path: Path, content: bytes, *, mode: int = 0o600) -> None:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def cannot_write(what: str, path: Path, error: OSError) -> BadInput:
+    return BadInput(
+        f"{what} cannot be written to {path} ({error.strerror}). "
+        "Close the file if another program has it open, or choose another place."
+    )

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from showonce.documents import limits
+from showonce.documents.atomic import cannot_write
 from showonce.documents.formula_guard import guard
 from showonce.documents.records import cell_text
 from showonce.errors import BadInput
@@ -48,7 +49,7 @@ def check_output(path: str | Path, *, inputs: Iterable[Path]) -> None:
         probe.touch(exist_ok=False)
         probe.unlink()
     except OSError as error:
-        raise _cannot_write(path, error) from error
+        raise cannot_write("The results", path, error) from error
 
 
 def write_results(path: str | Path, columns: Sequence[str], records: Iterable[Mapping[str, object]]) -> None:
@@ -72,19 +73,12 @@ def write_results(path: str | Path, columns: Sequence[str], records: Iterable[Ma
         finally:
             scratch.unlink(missing_ok=True)
     except OSError as error:
-        raise _cannot_write(path, error) from error
+        raise cannot_write("The results", path, error) from error
 
 
 def _scratch_beside(path: Path) -> Path:
     # In the same folder, because a rename is atomic only within one file system.
     return path.with_name(f".showonce-{secrets.token_hex(4)}.tmp")
-
-
-def _cannot_write(path: Path, error: OSError) -> BadInput:
-    return BadInput(
-        f"The results cannot be written to {path} ({error.strerror}). "
-        "Close the file if another program has it open, or choose another place."
-    )
 
 
 def _writer(path: Path) -> Callable[[BinaryIO, Sequence[str], _Rows], None]:

@@ -11,12 +11,13 @@ from showonce.engine.journal import Journal
 from showonce.engine.messages import Message
 from showonce.engine.outcome import ACCEPTED, Judge, asks_for_a_human
 from showonce.engine.patience import CALM_S, Pace, asked_pause_s
+from showonce.engine.readiness import Readiness
 from showonce.engine.stops import Failed, HumanNeeded, Rejected, SignedOut, Throttled, Uncertain
 from showonce.engine.surface import Op, Report, SurfaceError
 from showonce.page.finding import Query
 from showonce.page.request import Request, same_site
 from showonce.program.model import NO_TARGET
-from showonce.program.steps import Aimed, Drag, Press, Sign
+from showonce.program.steps import Aimed, Click, Drag, Press, Sign
 from showonce.program.template import slots
 
 # A site that still refuses after this many pauses, or asks for a longer one, wants us gone for now.
@@ -40,6 +41,7 @@ class Actions:
         self._form = form
         self._judge = judge
         self._pace = pace
+        self._readiness = Readiness(finder.surface)
         self._declined: list[str] = []
         self.may_not_exist = False
         """The next step looks whether there is such a record, so "not found" is an answer."""
@@ -135,6 +137,7 @@ class Actions:
         report: Report | None = None
         leaves = bool(self._form.held) and (query.target.ends_form or not query.target.tag)
         if step.commits or leaves:
+            await self._readiness.wait()
             # Without the focus, a list of suggestions would close before its entry is clicked.
             blur = step.commits or query.target.role == "button"
             at = finder.quick(query)
@@ -158,7 +161,7 @@ class Actions:
                 await finder.node(onto, from_row=bool(slots(step.to)))
                 await surface.drag(aimed, lambda: finder.work(onto, Op("aim", 0)))
             else:
-                return await surface.click([aimed])
+                return await surface.click([aimed], twice=isinstance(step, Click) and step.twice)
             return True
 
         return send

@@ -11,7 +11,8 @@ from showonce.engine.stops import Failed, Parked, Stop
 from showonce.engine.surface import Op
 from showonce.meaning.synonyms import likeliest, paired
 from showonce.page.calling import options_for
-from showonce.page.finding import find_group, group_of
+from showonce.page.finding import find_group
+from showonce.page.groups import group_of
 from showonce.page.snapshot import Node, Snapshot
 from showonce.page.widgets import counterpart, is_on, like, matching
 from showonce.values.lists import split_list
@@ -119,4 +120,4 @@ async def choose_chips(finder: Finder, entry: Entry, holder: Node) -> None:
         now = counterpart(holder, snapshot)
         return like(now.children, entry.query.target.parts["option"]) if now else []
 
-    await _set_marks(finder, entry, members, several=True)
+    await _set_marks(finder, entry, members, several=entry.query.target.several)

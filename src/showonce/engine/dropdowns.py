@@ -27,6 +27,7 @@ from showonce.page.widgets import (
     blank_spots,
     counterpart,
     divided_text,
+    label_of,
     like,
     matching,
     other_choices,
@@ -64,7 +65,7 @@ class _Dropdown:
         return True if "true" in states else False if "false" in states else None
 
     async def _look(self) -> None:
-        self._snapshot = await self._finder.look()
+        self._snapshot = await self._finder.look(or_last=True)
         self._control = counterpart(self._control, self._snapshot) or self._control
 
     def _new(self) -> list[Node]:
@@ -86,7 +87,7 @@ class _Dropdown:
 
     def _fitting(self, options: list[Node], value: str) -> list[Node]:
         found = options_for(
-            [option.text for option in options], value, self._target.model_copy(update={"label": None})
+            list(map(label_of, options)), value, self._target.model_copy(update={"label": None})
         )
         if not found and self._target.label:
             found = matching([divided_text(option) for option in options], value, self._target.label)
@@ -126,7 +127,8 @@ class _Dropdown:
                 return True
             if patience.quiet_for(STILL_S if self._target.searches else CALM_S):
                 return False
-            await patience.wait()
+            if len(self._surface.requests) == asked:
+                await patience.wait()
 
     async def _search_at_once(self, text: str) -> bool:
         """Type without opening the list, which would first draw all its options."""
@@ -168,7 +170,7 @@ class _Dropdown:
             fitting = self._fitting(options, value)
             self._lists = {option.parent.id for option in fitting or options if option.parent}
             known = len(self._labels)
-            self._labels.update(dict.fromkeys(option.text for option in innermost(options)))
+            self._labels.update(dict.fromkeys(map(label_of, innermost(options))))
             if (
                 len(fitting) == 1
                 and not _is_disabled(fitting[0])

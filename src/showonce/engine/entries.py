@@ -42,5 +42,5 @@ async def click_when_free(finder: Finder, part: Node) -> None:
         if part.disabled or not await patience.wait():
             raise Failed(f'"{part.words}" is disabled or covered.')
         attempts += 1
-        await finder.clear_the_way(attempts)
+        await finder.obstacles.clear(attempts)
         part = counterpart(part, finder.snapshot) or part

@@ -12,6 +12,7 @@ from dataclasses import replace
 
 from showonce.engine.healer import Healer
 from showonce.engine.not_found import not_found
+from showonce.engine.obstacles import Obstacles
 from showonce.engine.patience import CALM_S, STILL_S, Patience
 from showonce.engine.punctuality import Punctuality
 from showonce.engine.scrolling import Scroller
@@ -26,7 +27,6 @@ from showonce.page.records import Record, find_field
 from showonce.page.seeking import are_interchangeable
 from showonce.page.selecting import selectors_of
 from showonce.page.snapshot import Node, Snapshot
-from showonce.page.widgets import blank_spots
 from showonce.program.model import Program
 from showonce.program.steps import Aimed, Entering, Secret, any_commit
 from showonce.program.targets import Target
@@ -65,6 +65,7 @@ class Finder:
         """By the id of its target, whether a list that is searched in its own field needs no click."""
         self.punctuality: defaultdict[int, Punctuality] = defaultdict(Punctuality)
         """By the id of the first of the picks that are read together."""
+        self.obstacles = Obstacles(self, program.dismiss)
         self._program = program
         self._quicker: dict[tuple[int, str], Locator] = {}
         self._healer = Healer(program, self.notes)
@@ -75,8 +76,8 @@ class Finder:
     def fixed_query(self, step: Aimed) -> Query:
         return Query(step.verb, step.words, step.section, self._program.target_of(step))
 
-    async def look(self) -> Snapshot:
-        self.snapshot = await self.surface.snapshot()
+    async def look(self, *, or_last: bool = False) -> Snapshot:
+        self.snapshot = await self.surface.snapshot(or_last=or_last)
         return self.snapshot
 
     def quick(self, query: Query) -> Locator | None:
@@ -127,7 +128,7 @@ class Finder:
         tried_healing = False
         while True:
             there = self.surface.use_window(query.target.window)
-            snapshot = await self.look()
+            snapshot = await self.look(or_last=True)
             found = self.matches(snapshot, query) if there else []
             if query.target.sought and there and not self.pinned:
                 found = self._among_namesakes(snapshot, query, found, strict=strict)
@@ -139,8 +140,8 @@ class Finder:
                 if await scroller.towards(snapshot, query.target) or await seeker.towards(snapshot, patience):
                     patience = self.patience()
                     continue
-                helped = await self._hover_towards(snapshot, query, hovered) or await self._dismiss(snapshot)
-                if helped and not patience.over:
+                has_hovered = await self._hover_towards(snapshot, query, hovered)
+                if (has_hovered or await self.obstacles.dismiss(snapshot)) and not patience.over:
                     continue
             if patience.quiet_for(STILL_S) and (patience.over or not tried_healing):
                 await self._raise_complaints()
@@ -216,39 +217,13 @@ class Finder:
         if not over or over[0].id in hovered or over[0].tag in ("body", "html"):
             return False
         hovered.add(over[0].id)
-        (aimed,) = await self.surface.operate([Op("aim", over[0].id)])
-        if aimed.point:
-            await self.surface.hover(aimed)
-        return aimed.point is not None
-
-    async def _dismiss(self, snapshot: Snapshot) -> bool:
-        for step in self._program.dismiss:
-            found = find(snapshot, self.fixed_query(step))
-            if len(found) == 1 and await self.click_node(found[0]):
-                return True
-        return False
-
-    async def clear_the_way(self, attempt: int) -> None:
-        snapshot = await self.look()
-        if await self._dismiss(snapshot):
-            return
-        # A menu or a calendar that one of our steps opened can lie over the next target.
-        if attempt == 1:
-            await self.surface.operate([], leave=True)
-        elif attempt == 2:
-            for spot in blank_spots(snapshot):
-                if await self.click_node(spot):
-                    break
-        elif attempt == 4 and any(
-            n.attrs.get("aria-expanded") == "true" and n.role == "combobox" for n in snapshot.nodes
-        ):
-            await self.surface.press("Escape")
+        return await self.hover(over[0])
 
     async def work(self, query: Query, op: Op, *, from_row: bool = False, strict: bool = False) -> Report:
         """Do the op to the query's element as soon as that is there, enabled and uncovered."""
         patience = self.patience()
         at: Locator | int | None = self.quick(query)
-        covered = 0
+        covered, has_cleared, has_hovered = 0, False, False
         while True:
             if at is None:
                 node = await self.node(query, from_row=from_row, strict=strict)
@@ -262,12 +237,18 @@ class Finder:
                 at = None
                 if not patience.over:
                     continue
-            if report.status == "covered":
+            if report.status == "covered" and op.do == "aim" and not (report.detail or has_hovered):
+                has_hovered = True
+                if await self.obstacles.hover_around(report.id):
+                    continue
+            # Clearing looks at the page, so a wait right after it would miss a cover that went meanwhile.
+            if has_cleared := report.status == "covered" and not has_cleared:
                 covered += 1
-                await self.clear_the_way(covered)
+                await self.obstacles.clear(covered)
+                continue
             # A notice can switch the form off for as long as it is up.
             if report.status == "disabled" and self._program.dismiss:
-                await self._dismiss(await self.look())
+                await self.obstacles.dismiss(await self.look())
             if report.status == "disabled" and patience.quiet_for(STILL_S):
                 await self._raise_complaints()
             if not await patience.wait():
@@ -291,3 +272,10 @@ class Finder:
             return False
         await self.surface.settle()
         return True
+
+    async def hover(self, node: Node) -> bool:
+        """False if it has gone or is covered."""
+        (aimed,) = await self.surface.operate([Op("aim", node.id)])
+        if aimed.point:
+            await self.surface.hover(aimed)
+        return aimed.point is not None

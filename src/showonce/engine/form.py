@@ -6,12 +6,14 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from showonce.engine.calendars import pick_date, type_in_segments
+from showonce.engine.cells import write_in_cell
 from showonce.engine.choices import choose_chips, choose_in_group, choose_in_select
 from showonce.engine.dials import set_counter, set_slider, set_toggle
 from showonce.engine.dropdowns import add_tags, choose_in_list
 from showonce.engine.editors import write_in_editor
 from showonce.engine.entries import Entry
 from showonce.engine.finder import Finder
+from showonce.engine.haste import Haste
 from showonce.engine.patience import CALM_S
 from showonce.engine.stops import Failed, Stop
 from showonce.engine.surface import Op, Report
@@ -35,6 +37,7 @@ _WIDGETS: dict[str, Worker] = {
     "slider": set_slider,
     "toggle": set_toggle,
     "editor": write_in_editor,
+    "cell": write_in_cell,
 }
 
 
@@ -62,6 +65,7 @@ class Form:
         self._surface = finder.surface
         self._widgets = {**_WIDGETS, "chooser": chooser}
         self._files = files
+        self._haste = Haste(finder.surface)
         self._needs_keys: set[str] = set()
 
     def _by_keys(self, entry: Entry) -> bool:
@@ -132,8 +136,10 @@ class Form:
             await self._surface.settle()
 
     async def _enter_slowly(self, entry: Entry) -> None:
+        # A chooser may be the very dialog that is closing.
+        takes_care = entry.step.commits or entry.query.target.widget == "chooser"
         try:
-            await self._work(entry)
+            await (self._work(entry) if takes_care else self._haste.do(lambda: self._work(entry)))
         except Stop as stop:
             stop.step = entry.step
             raise
@@ -159,7 +165,7 @@ class Form:
             await self._tick(entry)
         else:
             await self._type(entry, node)
-        entry.before = before if entry.repaired else entry.before
+        entry.before = before if entry.repaired or before is not None else entry.before
         self._hold(entry)
 
     async def _tick(self, entry: Entry) -> None:

@@ -2,9 +2,11 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from showonce.engine.actions import Actions, Send
+from showonce.engine.cells import needs_writing
 from showonce.engine.choosing import Chooser
 from showonce.engine.entries import Entry
 from showonce.engine.finder import Finder
@@ -27,7 +29,7 @@ from showonce.page.snapshot import Node, Snapshot
 from showonce.page.widgets import shown_by, shows
 from showonce.program import steps as s
 from showonce.program.model import Program
-from showonce.program.template import CHOICE, slots
+from showonce.program.template import CHOICE, narrowing, slots
 from showonce.values.dates import parse_date
 
 DOWNLOAD = "download"
@@ -67,6 +69,13 @@ class Interpreter:
         """Takes a download to where the user finds it, and returns that path."""
         self._turn: Turn
         self.top: Sequence[s.Step] = ()
+        self._another = partial(Interpreter, program, timeout_s=timeout_s, pace=pace, files=files)
+
+    def beside(self, surface: Surface) -> "Interpreter":
+        """One for a further tab, which shares what is known about the site's pages."""
+        other = self._another(surface)
+        other.finder.punctuality = self.finder.punctuality
+        return other
 
     async def run(self, steps: Sequence[s.Step], inputs: Inputs, journal: Journal, *, first: int = 0) -> None:
         """Do the steps from index `first` on. Raises a `Stop` if they cannot all be done."""
@@ -190,8 +199,14 @@ class Interpreter:
         entries = [entry for step in steps if (entry := self._entry(step, turn.inputs))]
         self.actions.answer_dialogs(next((step for step in steps if step.dialogs), None), turn.inputs)
         await self.form.enter(entries)
-        for entry in entries if self._opened_record else ():
-            if entry.before and entry.before != entry.value and not entry.query.target.secret:
+        for entry in entries:
+            is_a_records = self._opened_record or entry.query.target.widget == "cell"
+            if (
+                is_a_records
+                and entry.before
+                and entry.before != entry.value
+                and not entry.query.target.secret
+            ):
                 self.overwritten[entry.query.words] = entry.before
 
     async def _act(
@@ -200,16 +215,18 @@ class Interpreter:
         target, inputs = self.program.target_of(step), turn.inputs
         if isinstance(step, s.Entering) and inputs.value_of(step) is None:
             return
-        naming = {slot.name for slot in slots(step.words)}
-        # "{Product}, {Size}" adds nothing once the product is open, for a row without a size.
-        adds_nothing = (
-            naming & self._named and naming - self._named and not any(map(inputs.cell, naming - self._named))
-        )
+        added = narrowing(step.words, self._named)
+        adds_nothing = added and not any(map(inputs.cell, added))
         if not step.commits and (adds_nothing or (inputs.is_blank(step.words) and not target.loads)):
             return
-        self._named |= naming
+        self._named |= {slot.name for slot in slots(step.words)}
         query, from_row = self.lookups.query(step, inputs)
         self.actions.answer_dialogs(step, inputs)
+        # A grid sends nothing for a cell that stays as it is.
+        if isinstance(step, s.Entering) and target.widget == "cell":
+            cell = await self.finder.node(query, from_row=from_row, strict=True)
+            if not needs_writing(query, cell, inputs.value_of(step)):
+                return
 
         async def saves_as_typed() -> bool:
             assert isinstance(step, s.Entering)

@@ -27,7 +27,7 @@ from showonce.program import steps as s
 from showonce.program.model import Program
 from showonce.program.template import slots
 from showonce.values.lists import elements_of
-from showonce.values.truth import as_yes_no
+from showonce.values.truth import contradicts
 
 # Enough to outlast a server that restarts. Each pause is twice as long as the one before.
 _PAUSES_FOR_A_SITE_THAT_IS_DOWN_S = (0.5, 1.0, 2.0)
@@ -47,9 +47,7 @@ def check_row(program: Program, inputs: Inputs) -> None:
     """Raise what would stop the row anyway, before any page is touched."""
     never_shown = [name for name in program.columns.not_shown if inputs.cell(name)]
     never_shown += [
-        name
-        for name, said in program.columns.left_alone.items()
-        if as_yes_no(inputs.cell(name)) is (said == "no")
+        name for name, said in program.columns.left_alone.items() if contradicts(inputs.cell(name), said)
     ]
     never_shown += [key for key in dict(unentered_keys(program, inputs)) if key not in program.columns.unused]
     if never_shown:

@@ -52,14 +52,23 @@ def _kind(link: Node) -> _Kind:
     return *told, *sorted(link.attrs)
 
 
+async def follow(link: Node, surface: Surface, actions: Actions) -> None:
+    actions.may_not_exist = False
+    referrer = "" if "noreferrer" in link.attrs.get("rel", "") else link.document.url
+    address, loads = link.address("href"), surface.loads
+    await actions.go(address, fresh=True, referrer=referrer)
+    # After a download, the tab still shows the page of the item before.
+    if surface.loads == loads:
+        raise Failed(f"{address} is not a page.")
+
+
 class Links:
     """What one run has found out about the links in one place: the items of a list, or its pager."""
 
-    def __init__(self, surface: Surface, actions: Actions, *, window: int, proofs: int) -> None:
+    def __init__(self, surface: Surface, *, window: int, proofs: int) -> None:
         """`proofs` is how many clicks, to different addresses, it takes."""
         self._needed = proofs
         self._surface = surface
-        self._actions = actions
         self._window = window
         self._proofs: defaultdict[_Kind, set[str]] = defaultdict(set)
         self._scripted: set[_Kind] = set()
@@ -72,15 +81,6 @@ class Links:
         """If so, this turns to the tab in which it opens. Only a click opens a new tab."""
         tab = self._window + _TABS[link.attrs.get("target", "")]
         return self._is_plain(link) and self._surface.use_window(tab)
-
-    async def follow(self, link: Node) -> None:
-        self._actions.may_not_exist = False
-        referrer = "" if "noreferrer" in link.attrs.get("rel", "") else link.document.url
-        address, loads = link.address("href"), self._surface.loads
-        await self._actions.go(address, fresh=True, referrer=referrer)
-        # After a download, the tab still shows the page of the item before.
-        if self._surface.loads == loads:
-            raise Failed(f"{address} is not a page.")
 
     def distrust(self, link: Node) -> None:
         self._scripted.add(_kind(link))

@@ -1,6 +1,6 @@
 """The steps that repeat: over the items of a page, and over an array in the row."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
@@ -47,6 +47,15 @@ class Loops:
     async def for_each(
         self, step: s.ForEach, turn: Turn, view: Snapshot | None, *, picks_follow: bool
     ) -> None:
+        try:
+            await self._for_each(step, turn, view, picks_follow=picks_follow)
+        finally:
+            if visits := self._visits_of(step):
+                await visits.end()
+
+    async def _for_each(
+        self, step: s.ForEach, turn: Turn, view: Snapshot | None, *, picks_follow: bool
+    ) -> None:
         commits = s.any_commit(step.steps)
         acts = not all(map(self._only_reads, s.walk(step.steps)))
         resumable = not (commits or picks_follow) and self._is_only_loop(step)
@@ -59,7 +68,8 @@ class Loops:
             journal = self._books_of(step, item, turn) if item and self._keeps(step, item, turn) else None
             if item and journal:
                 inner = Turn(turn.inputs.plus({}) if acts else turn.inputs, journal, emit, item)
-                stop = await self._work(step, item, inner, own_books=commits)
+                upcoming = (one for one in walk.upcoming() if self._keeps(step, one, turn))
+                stop = await self._work(step, item, inner, upcoming, own_books=commits)
                 if visits and visits.went_straight and isinstance(stop, Failed) and not inner.emitted:
                     visits.click_next_time(item)
                     await walk.once_more(item)
@@ -131,12 +141,14 @@ class Loops:
         label = {step.for_each: item.record.text[:_LONGEST_LABEL]}
         return turn.journal.item(ledger_key(step.for_each, item.key), label)
 
-    async def _work(self, step: s.ForEach, item: Item, turn: Turn, *, own_books: bool) -> Stop | None:
+    async def _work(
+        self, step: s.ForEach, item: Item, turn: Turn, upcoming: Iterable[Item], *, own_books: bool
+    ) -> Stop | None:
         """One item's failure does not end the loop; whatever concerns the whole run does."""
         self._run.view = item.snapshot
         stop, visits = None, self._visits_of(step)
         try:
-            await (visits.work(item, turn) if visits else self._run.block(step.steps, turn))
+            await (visits.work(item, turn, upcoming) if visits else self._run.block(step.steps, turn))
         except Stop as stopped:
             stop = stopped
             self._run.form.held.clear()

@@ -7,7 +7,7 @@ from showonce.engine.inputs import Inputs
 from showonce.engine.stops import Stop
 from showonce.page import wording
 from showonce.program.template import parse
-from showonce.values.text import fold
+from showonce.values.text import APART, fold
 
 # With more, a line that does not match could take very long to rule out.
 _MOST_WILDCARDS = 4
@@ -17,7 +17,7 @@ _ANY = "(.*?)"
 def _fixed(text: str) -> list[str]:
     pieces: list[str] = []
     for index, piece in enumerate(text.casefold().split("*")):
-        escaped = r"\s*".join(map(re.escape, piece.split(" ")))
+        escaped = r"\s*".join(map(re.escape, piece.split(" "))) if piece != " " else APART
         # "1 row" becomes "2 rows".
         pieces += [_ANY, re.sub(r"^(\\s\*[^\W\d_]+?)s?\b", r"\1s?", escaped)] if index else [escaped]
     return pieces
@@ -59,8 +59,7 @@ class Message:
             return False
         before = re.split(r"[.!?]\s", text[: found.start()])[-1]
         after = "" if found[0].endswith((".", "!")) else re.split(r"[.!?]\s", text[found.end() :])[0]
-        # "0 rows changed" is not what "1 row changed" was.
-        if "0" in found.groups():
+        if wording.counts_nothing(text, found.groups()):
             return False
         rest = " ".join([before, *found.groups(), after])
         return all(word in self._cells for word in wording.TROUBLE.findall(rest))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from showonce.engine.outcome import asks_for_a_human
 from showonce.engine.stops import Failed, HumanNeeded, Parked, Stop
-from showonce.page.finding import Query
+from showonce.page.finding import Query, reading
 from showonce.page.healing import heal
 from showonce.page.sections import titles
 from showonce.page.snapshot import Node, Snapshot
@@ -34,6 +34,8 @@ def not_found(snapshot: Snapshot, query: Query, found: Sequence[Node], *, from_r
     if asks_for_a_human(snapshot):
         return HumanNeeded()
     if from_row:
+        if query.section and query.target.record and not reading(snapshot.nodes, query.section):
+            what = f'record "{query.section}"'
         return Parked(f"The page has no {what}. Correct the row, or show what to do with it: teach --extend.")
     fingerprint = query.target.fingerprint
     near = heal(snapshot, fingerprint).candidates if fingerprint else []

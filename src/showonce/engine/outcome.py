@@ -176,8 +176,18 @@ class Judge:
             if isinstance(expect, str):
                 if await self._announced(expect, inputs, after, standing, form, calm=calm):
                     return
+                # A message that is about nothing but empty cells may not come at all.
+                is_moot = inputs.is_blank(expect) and after.redirected and patience.quiet_for(STILL_S)
+                if is_moot and await self._signalled(ACCEPTED, inputs, after, form, calm=calm):
+                    return
             elif await self._signalled(expect, inputs, after, form, calm=calm):
-                return
+                if expect or after.writes or after.reloaded or surface.socket == "none":
+                    return
+                # Nothing tells a socket's reply from its other messages, so silence must last to mean yes.
+                if surface.socket == "lost":
+                    raise Uncertain("The page lost its connection to the site, so it may not have arrived.")
+                if after.praised or patience.quiet_for(STILL_S):
+                    return
             standing &= Counter(after.now.lines)
             if calm:
                 self._raise_for_replies(after, final=patience.over)
@@ -188,7 +198,9 @@ class Judge:
                     if expect
                     else "nothing showed that it was kept"
                 )
-                raise Uncertain(f"It was sent, but {missing}.{after.saying}")
+                was_sent = after.requests or surface.socket != "none"
+                done = "It was sent" if was_sent else "The page sent nothing that showonce saw"
+                raise Uncertain(f"{done}, {'but' if was_sent else 'and'} {missing}.{after.saying}")
 
     def _led_to_sign_in(self, write: Request, after: _Aftermath) -> bool:
         """Only the last part of the address counts: the pages that manage users have "auth" in theirs."""

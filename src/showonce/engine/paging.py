@@ -1,7 +1,7 @@
 """Going through the items of a list, over all its pages, while it may shrink, reorder or scroll."""
 
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -37,6 +37,8 @@ class Walk:
         self.view: View
         self.count = 0
         self.total: int | None = None
+        self.upcoming: Callable[[], Iterator[Item]]
+        """The items of this page that come after the last one that `items` gave."""
         self._done: set[str] = set()
         self._gone: Counter[str] = Counter()
         self._passed: set[int] = set()
@@ -97,7 +99,8 @@ class Walk:
         """Each item once, and None after each page. The tab shows the list unless `can_reach` the item."""
         while True:
             view = self.view
-            for key, record in zip(self._keys(view), view.records, strict=True):
+            keys = self._keys(view)
+            for at, (key, record) in enumerate(zip(keys, view.records, strict=True)):
                 if key not in self._done:
                     if self._away is None:
                         self._here = self._surface.url
@@ -106,7 +109,8 @@ class Walk:
                         break
                     self._done.add(key)
                     self.count += 1
-                    yield Item(key, record, view.snapshot, partial(self._locate, key))
+                    self.upcoming = partial(self._left, view, keys, at + 1)
+                    yield self._item(key, record, view)
                 if self.view is not view:
                     break
             else:
@@ -118,6 +122,13 @@ class Walk:
                     return
                 else:
                     await self._go_on_from(self._away)
+
+    def _item(self, key: str, record: Record, view: View) -> Item:
+        return Item(key, record, view.snapshot, partial(self._locate, key))
+
+    def _left(self, view: View, keys: list[str], start: int) -> Iterator[Item]:
+        places = (at for at in range(start, len(keys)) if keys[at] not in self._done)
+        return (self._item(keys[at], view.records[at], view) for at in places)
 
     @property
     def _complete(self) -> bool:
@@ -239,7 +250,7 @@ class Walk:
         # A name from the record's text may also be that of another record, on another page.
         for key, record in zip(self._keys(view), view.records, strict=True):
             if key == item.key and (record.stated_key or record.text == item.record.text):
-                return Item(key, record, view.snapshot, partial(self._locate, key))
+                return self._item(key, record, view)
         return None
 
     async def _find_again(self, old: View) -> View:

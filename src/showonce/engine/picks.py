@@ -11,7 +11,8 @@ from showonce.engine.punctuality import Punctuality
 from showonce.engine.stops import Failed
 from showonce.page.records import find_field, find_value, read
 from showonce.page.snapshot import Node, Snapshot
-from showonce.page.states import is_busy, says_busy, says_nothing_found
+from showonce.page.states import is_busy, says_nothing_found
+from showonce.page.wording import says_busy
 from showonce.program import steps as s
 from showonce.program.model import Program
 from showonce.program.targets import Target
@@ -41,6 +42,7 @@ class _Reading:
         self._by_name = naming is not None and any(pick.field for pick in picks)
         on_page = [at for at, target in enumerate(targets) if target.anywhere] or range(len(targets))
         self._awaited = [(self._nodes[at], self.values[picks[at].pick]) for at in on_page]
+        self.is_blank = not any(value for _, value in self._awaited)
 
     def _read(self, pick: s.Pick, target: Target) -> tuple[Node | None, str]:
         if self._naming and pick.field:
@@ -72,8 +74,7 @@ class _Reading:
         pairs = zip(self.values.items(), self._nodes, strict=True)
         empty = {name: node for (name, value), node in pairs if not value or says_busy(value)}
         is_there = all(node and not self.values[name] for name, node in empty.items())
-        has_others = any(value for _, value in self._awaited)
-        return is_there and has_others and punctuality.stay_empty(empty) and not is_busy(self.snapshot)
+        return is_there and punctuality.stay_empty(empty, blank=self.is_blank) and not is_busy(self.snapshot)
 
     def is_final(self, patience: Patience, *, in_item: bool) -> bool:
         """The fewer values there are, the longer the page gets to draw the others."""
@@ -120,7 +121,7 @@ async def read_picks(
                 or (came_whole and reading.lacks_only(punctuality))
             )
         ):
-            punctuality.note(first, reading.values)
+            punctuality.note(first, reading.values, blank=reading.is_blank)
             return reading.taken(), snapshot
         finder.check_sign_in(snapshot, quiet=patience.quiet_for(CALM_S))
         if not await patience.wait() or (patience.quiet_for(STILL_S) and _gives_up(reading)):

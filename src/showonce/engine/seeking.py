@@ -35,14 +35,11 @@ class Seeker:
         self._pages: set[str] = set()
 
     async def _work(self, opener: Opener) -> bool:
-        surface = self._finder.surface
         if opener.hover:
-            (aimed,) = await surface.operate([Op("aim", opener.node.id)])
-            if aimed.point is None:
+            if not await self._finder.hover(opener.node):
                 return False
-            await surface.hover(aimed)
         else:
-            await approach(surface, opener.node)
+            await approach(self._finder.surface, opener.node)
             if not await self._finder.click_node(opener.node):
                 return False
         self._tried.add((opener.node.id, opener.hover))

@@ -1,6 +1,7 @@
 """What the interpreter needs from a browser."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
@@ -13,6 +14,7 @@ from showonce.page.snapshot import Snapshot
 At = Locator | int
 """A description that the page evaluates, or the id of a node in a snapshot."""
 
+SocketState = Literal["none", "open", "lost"]
 Point = tuple[float, float]
 
 Answerer = Callable[[str, str], bool | str]
@@ -79,6 +81,12 @@ class Surface(Protocol):
     answerer: Answerer
     selectors: list[str]
     """Each snapshot says what these match."""
+    pages_ahead: int
+    """How many pages further tabs may ask the site for at once."""
+    passes_faded: bool
+    """Whether a click may go through an overlay that has just faded out."""
+    has_passed: bool
+    """Set when one does."""
 
     @property
     def url(self) -> str: ...
@@ -90,7 +98,19 @@ class Surface(Protocol):
     @property
     def window(self) -> int: ...
 
+    @property
+    def socket(self) -> SocketState:
+        """Whether the page has, or has had, a WebSocket to its own site."""
+
     def forget(self) -> None: ...
+
+    def scripts_made_to_order(self) -> list[str]:
+        """The addresses of the scripts since `forget` that do not say that they are the same each time."""
+
+    def has_late_scripts(self) -> bool:
+        """Whether a script of the site's own is on its way, or has just come, though the page has loaded."""
+
+    async def wait_for_late_scripts(self) -> None: ...
 
     def use_window(self, depth: int) -> bool:
         """Turn to the newest tab that is `depth` openings away from the first. False if there is none."""
@@ -104,6 +124,12 @@ class Surface(Protocol):
     async def renew_if_worn(self) -> bool:
         """Free what a much-used tab holds on to. If so, a blank one with the same session takes its place."""
 
+    async def tab_storage(self) -> dict[str, str]:
+        """What the site has stored for this tab alone."""
+
+    def beside(self, storage: Mapping[str, str]) -> AbstractAsyncContextManager["Surface"]:
+        """A further tab of the same session, which starts with that `tab_storage`."""
+
     async def back(self) -> None: ...
 
     async def settle(self) -> None:
@@ -112,7 +138,8 @@ class Surface(Protocol):
     async def changed(self, timeout_s: float) -> bool:
         """Wait until the page differs from when it was last looked at."""
 
-    async def snapshot(self) -> Snapshot: ...
+    async def snapshot(self, *, or_last: bool = False) -> Snapshot:
+        """With `or_last`, one that was taken a moment ago will do, if nothing has been done since."""
 
     async def contents(self) -> Contents: ...
 
@@ -124,7 +151,7 @@ class Surface(Protocol):
     async def operate(self, ops: Sequence[Op], *, leave: bool = False, mark: bool = False) -> list[Report]:
         """Do the ops in order, up to the first that cannot be done. `leave` first drops the focus."""
 
-    async def click(self, aimed: Sequence[Report]) -> bool:
+    async def click(self, aimed: Sequence[Report], *, twice: bool = False) -> bool:
         """Click the points that `operate` just gave. False if the page moved and a click was withheld."""
 
     async def next_click_is_plain(self, href: str) -> bool | None:

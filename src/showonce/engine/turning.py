@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from showonce.engine.actions import Actions, Send
 from showonce.engine.finder import Finder, part_query
-from showonce.engine.links import Links, link_at
+from showonce.engine.links import Links, follow, link_at
 from showonce.engine.listed import Listed, View
 from showonce.engine.patience import CALM_S, STILL_S
 from showonce.engine.stops import Failed
@@ -61,7 +61,7 @@ class Turner:
         self._all_pages = all_pages
         self._has_pages = False
         # One proof is enough, as a page that brings no other records is asked for again with a click.
-        self._links = Links(finder.surface, actions, window=window, proofs=1)
+        self._links = Links(finder.surface, window=window, proofs=1)
 
     async def more(self, listed: Listed, view: View, *, complete: bool) -> More | None:
         """None at the end of the list. `complete` says that the stated total has been reached."""
@@ -89,7 +89,7 @@ class Turner:
         if link is None or not self._links.can_follow(link):
             return None
         try:
-            await self._links.follow(link)
+            await follow(link, self._surface, self._actions)
             later = await self._turned_to(listed, view)
         except (Failed, Unreachable):
             later = None
@@ -115,7 +115,7 @@ class Turner:
             aimed = (await self._surface.operate([Op("aim", node.id)]))[0] if node else None
             if aimed and aimed.point:
                 return lambda: self._surface.click([aimed])
-            await self._finder.clear_the_way(tries)
+            await self._finder.obstacles.clear(tries)
             await self._surface.changed(CALM_S)
             return _withheld
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from showonce.engine.inputs import Inputs
 from showonce.engine.stops import Parked
-from showonce.page.finding import group_name, group_of
+from showonce.page.groups import group_name, group_of
 from showonce.page.snapshot import Snapshot
 from showonce.program.model import Program
 from showonce.program.template import Slot

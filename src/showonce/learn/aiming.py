@@ -11,8 +11,11 @@ from showonce.learn.moves import Move
 from showonce.learn.naming import labelled_target
 from showonce.learn.table import Table
 from showonce.page.describing import describe
-from showonce.page.finding import group_name, group_of, reading
+from showonce.page.finding import reading
+from showonce.page.grids import cells_under, heading_of
+from showonce.page.groups import group_name, group_of
 from showonce.page.sections import is_field, shape
+from showonce.page.seeking import kind_of
 from showonce.page.snapshot import Node, Snapshot, common_ancestor
 from showonce.program.targets import Target
 from showonce.program.template import Slot, literal
@@ -49,6 +52,8 @@ class Aimer:
     entered: set[str]
     """The columns that the pass puts into fields."""
     secrets: set[str]
+    _led_to_a_cell: str = ""
+    """That key goes first, since the row comes to show each value that is typed into it too."""
 
     def private(self, text: str) -> bool:
         folded = fold(text)
@@ -68,7 +73,12 @@ class Aimer:
         texts = [name for name, cell in cells.items() if cell.isdigit() or (cell and as_yes_no(cell) is None)]
         names = sorted(
             filter(self._is_key, texts),
-            key=lambda n: (-self.table.variety(n), n not in self.entered, -len(cells[n])),
+            key=lambda n: (
+                str(Slot(n)) != self._led_to_a_cell,
+                -self.table.variety(n),
+                n not in self.entered,
+                -len(cells[n]),
+            ),
         )
         return {name: cells[name] for name in names}
 
@@ -115,7 +125,7 @@ class Aimer:
                     and not holder.editor
                     and (stated or self._is_card(record, node, column))
                 ):
-                    return str(Slot(column)), cell, shape(record)
+                    return str(Slot(column)), cell, kind_of(record)
         return None
 
     def _is_card(self, record: Node, node: Node, column: str) -> bool:
@@ -141,6 +151,18 @@ class Aimer:
                 return self.aim(Move("click", [], title, snapshot), by_record=False)
         return self.aim(Move("click", [], node, snapshot), by_record=False)
 
+    def _cell(self, move: Move) -> Aim:
+        """Its own text is its value, so it goes by its column, and by its record or else its place."""
+        node, heading = move.element, heading_of(move.element)
+        framed = node.document.frame is not None
+        target = Target(role=node.role, tag=node.tag, framed=framed, shadow=node.in_shadow, widget="cell")
+        if record := self._record(node):
+            self._led_to_a_cell = record[0]
+            return Aim(literal(heading), record[0], target.model_copy(update={"record": record[2]}))
+        column = cells_under(node.document.nodes, heading)
+        place = {"twins": len(column) - 1, "nth": column.index(node) + 1} if len(column) > 1 else {}
+        return Aim(literal(heading), None, target.model_copy(update=place))
+
     def aim(self, move: Move, *, by_record: bool = True) -> Aim:
         node = move.element
         if isinstance(move, Decided) and move.aim and move.path is None:
@@ -153,6 +175,8 @@ class Aimer:
                 or f"the item's {node.role or 'text'}"
             )
             return Aim(literal(label), None, Target(role=node.role, tag=node.tag, path=move.path))
+        if move.widget == "cell":
+            return self._cell(move)
         if move.widget in ("radios", "boxes"):
             group = group_of(node)
             name = node.attrs.get("name")
@@ -165,7 +189,7 @@ class Aimer:
             )
         named = self.named_by(node) if move.verb in ("click", "drag", "check") else None
         record = self._record(node) if by_record and not named else None
-        in_row = record is not None and record[2] in ("tr", "li", "article")
+        in_row = record is not None and record[2] in ("tr", "li", "article", "[role=row]")
         if not in_row and (labelled := labelled_target(move, self.private)):
             return Aim(literal(labelled[0]), None, labelled[1])
         if record and not node.role and len(node.words) > len(record[1]):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from showonce.learn.aiming import Decided
 from showonce.learn.choosers import texts_offered
 from showonce.learn.moves import Move
-from showonce.page.finding import group_of
+from showonce.page.groups import group_of
 from showonce.page.snapshot import Node
 from showonce.page.widgets import counterpart, divided_text, is_on, label_around
 from showonce.values.lists import split_list
@@ -37,6 +37,11 @@ def _boxes(move: Move, moves: Sequence[Move], cells: Collection[str]) -> Move | 
     return choice
 
 
+def _is_pressed_in(move: Move, options: Sequence[Node]) -> bool:
+    """Whether it is one of several buttons that stay in. A plain click would let a pressed one out again."""
+    return move.element.checked is not None and not move.commits and len(options) > 1
+
+
 def _chips(move: Move, moves: Sequence[Move], cells: Collection[str]) -> Move | None:
     """So are clicks on options, side by side, that stay marked."""
     holder = move.element.parent if move.verb == "click" else None
@@ -54,9 +59,12 @@ def _chips(move: Move, moves: Sequence[Move], cells: Collection[str]) -> Move | 
     options = now.children if now else []
     labels = [option.text for option in options if is_on(option)]
     several = len(labels) > 1 or holder.attrs.get("aria-multiselectable") == "true"
-    if not several or not _is_listed(labels, cells, [option.text for option in options]):
+    if not (several or _is_pressed_in(move, options)):
+        return None
+    if not _is_listed(labels, cells, [option.text for option in options]):
         return None
     choice = _joined(clicks, holder, labels)
+    choice.several = several
     choice.widget, choice.parts = "chips", {"option": (move.element, move.snapshot)}
     return choice
 

@@ -16,6 +16,7 @@ from showonce.program.steps import Verify
 from showonce.program.template import Slot, literal, slots
 from showonce.values.text import fold
 
+_BADGE = re.compile(r"badge|status|state|pill", re.IGNORECASE)
 _ECHOES_A_SEARCH = re.compile(r"search|result|found", re.IGNORECASE)
 # What is set off after the key, such as a customer's name, is each record's own.
 _AFTER_THE_KEY = re.compile(r"(\}\s*(?:\s[-–—]|[:(,|·])\s*).+")
@@ -66,7 +67,19 @@ def _by_text(move: Move, column: str, key: str) -> Verify | None:
     lines = [line for line in move.before.lines if key in line and not _ECHOES_A_SEARCH.search(line)]
     headings = {fold(node.text) for node in move.snapshot.nodes if node.tag in ("h1", "h2", "h3")}
     for line in sorted(lines, key=lambda line: (fold(line) not in headings, len(line))):
-        pattern = with_wildcards(line, lambda text: ex.template_of(text, row))
+        pattern = with_wildcards(_without_own_words(line, key, move), lambda text: ex.template_of(text, row))
         if slots(pattern):
             return Verify(verify=_AFTER_THE_KEY.sub(r"\1*", pattern))
     return None
+
+
+def _without_own_words(line: str, key: str, move: Move) -> str:
+    """With `*` for the record's kind and state, as in "Bug #12 OPEN": an option of its form, or a badge."""
+    # Beside a name, a wildcard could stand for the rest of a longer one.
+    nodes = move.snapshot.nodes if re.fullmatch(r"\S*\d\S*", key) else []
+    own = [node.value or "" for node in nodes if node.tag == "select" and len(node.options) > 1]
+    own += [node.text for node in nodes if node.seen and _BADGE.search(node.attrs.get("class", ""))]
+    for words in own:
+        if any(map(str.isalpha, words)) and fold(key) not in fold(words) and fold(words) not in fold(key):
+            line = re.sub(rf"(?i)(?<!\w){re.escape(words)}(?!\w)", "*", line)
+    return line

@@ -94,7 +94,7 @@ def columns_of(program: Program, lessons: Sequence[Lesson], table: Table, base: 
     alone = {
         name: said
         for name in spare
-        if name not in known.unused and (said := left_alone(lessons, name, table))
+        if name not in known.unused and (said := left_alone(lessons, name, table, needed))
     }
     converted = {(how.kind, slot.name) for slot in program.slots() for how in slot.filters}
     dates, decimals = dict(known.dates), dict(known.decimals)

@@ -1,6 +1,6 @@
 """What one pass, the teacher's work on one row, has been understood as."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
@@ -10,7 +10,10 @@ from showonce.learn.loops import Part
 from showonce.learn.moves import Move
 from showonce.learn.requests.serving import Served
 from showonce.learn.table import Table
+from showonce.page.sections import shape
+from showonce.page.widgets import divided_text, says
 from showonce.program import steps as s
+from showonce.values.lists import split_list
 from showonce.values.truth import as_yes_no
 
 if TYPE_CHECKING:
@@ -42,8 +45,30 @@ class Lesson:
     """The states of the boxes that were left alone."""
 
 
-def left_alone(lessons: Sequence[Lesson], column: str, table: Table) -> Literal["yes", "no"] | None:
-    """What an unused yes/no column said in every shown row, if an untouched box may be what it is for."""
+def _clicks_on_it(lesson: Lesson, column: str, needed: Collection[str]) -> bool:
+    """Whether one of several entries was clicked that names a value of the cell, and no needed cell."""
+    values = [value for value in split_list(lesson.inputs.cell(column)) if as_yes_no(value) is None]
+    others = [cell for name in needed if (cell := lesson.inputs.cell(name))]
+    for move in lesson.moves:
+        if (
+            move.verb == "click"
+            and not move.commits
+            and move.path is None
+            and (parent := move.element.parent)
+        ):
+            text = divided_text(move.element)
+            is_one_of_several = sum(shape(one) == shape(move.element) for one in parent.children) > 1
+            is_named = any(says(text, value) for value in values)
+            if is_named and is_one_of_several and not any(says(text, cell) for cell in others):
+                return True
+    return False
+
+
+def left_alone(lessons: Sequence[Lesson], column: str, table: Table, needed: Collection[str]) -> str | None:
+    """What an unused column said in every shown row, if an untouched box or a click may stand for it."""
+    cells = {lesson.inputs.cell(column) for lesson in lessons}
+    if len(cells) == 1 and all(_clicks_on_it(lesson, column, needed) for lesson in lessons):
+        return cells.pop()
     said = {as_yes_no(lesson.inputs.cell(column)) for lesson in lessons}
     if (
         table.is_yes_no(column)

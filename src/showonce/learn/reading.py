@@ -7,7 +7,7 @@ from showonce.learn.gestures import recognise
 from showonce.learn.gestures.elements import appeared, pressable, upwards
 from showonce.learn.gestures.lists import add_choice, continued
 from showonce.learn.moves import ENTERING, Move
-from showonce.learn.slips import form_so_far, is_idle_click, without_slips
+from showonce.learn.slips import form_so_far, is_double_click, is_idle_click, without_slips
 from showonce.page.records import read
 from showonce.page.request import endpoint
 from showonce.page.sections import is_field, surroundings, takes_text
@@ -117,6 +117,13 @@ def _plain_move(action: Action, before: Action | None) -> Move | None:
     return None
 
 
+def _double_click(actions: Sequence[Action]) -> Move | None:
+    first = actions[0]
+    if len(actions) < 2 or first.node is None or not is_double_click(first, actions[1]):
+        return None
+    return Move("click", list(actions[:2]), pressable(first.node), first.snapshot)
+
+
 def _only_leads_to(click: Action, following: Action) -> bool:
     is_input = following.kind in ("check", "upload") and following.node is not None and following.node.visible
     return is_input and _belongs_to(click, following)
@@ -138,7 +145,11 @@ def _moves(actions: Sequence[Action]) -> list[Move]:
             rest[1].requests[:0] = action.requests
             index += 1
             continue
-        move = recognise(rest) or _plain_move(action, actions[index - 1] if index else None)
+        move = (
+            recognise(rest)
+            or _double_click(rest)
+            or _plain_move(action, actions[index - 1] if index else None)
+        )
         index += len(move.actions) if move else 1
         if move and (earlier := next((one for one in form_so_far(moves) if _same_list(one, move)), None)):
             add_choice(earlier, move)

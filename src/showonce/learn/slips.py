@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
-from showonce.learn.gestures.elements import upwards
+from showonce.learn.gestures.elements import pressable, upwards
 from showonce.learn.gestures.lists import add_choice
 from showonce.learn.moves import ENTERING, Move
 from showonce.page.glance import complaints
@@ -13,6 +13,7 @@ from showonce.page.snapshot import Node, Snapshot
 from showonce.trace.actions import Action
 
 _LONGEST_CONTROL_TEXT = 80
+_WORK_AT_ONCE = ("button", "link", "tab", "menuitem")
 _PROSE = ("p", "h1", "legend")
 
 
@@ -57,6 +58,17 @@ def is_idle_click(action: Action, node: Node) -> bool:
     if node.clickable or "onclick" in node.attrs:
         return False
     return _is_background(node) or not _had_an_effect(action)
+
+
+def is_double_click(first: Action, second: Action) -> bool:
+    """Whether it took both. Controls work at one click, and text is double-clicked to select it."""
+    if not (second.twice and first.kind == second.kind == "click" and first.node and second.node):
+        return False
+    if pressable(second.node).role in _WORK_AT_ONCE or is_field(second.node) or second.node.editor:
+        return False
+    after = second.after
+    opens = after is not None and bool(after.seen_ids - second.snapshot.seen_ids)
+    return not (first.loads_page or first.writes) and (opens or bool(second.requests or second.dialogs))
 
 
 def _same_field(first: Move, second: Move) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from showonce.learn.moves import Move
 from showonce.learn.table import Table, name_likeness
 from showonce.page.counters import counter_of
-from showonce.page.finding import group_name, group_of
+from showonce.page.groups import group_name, group_of
 from showonce.page.labels import labels_before
 from showonce.page.roles import says_it_opens_a_list
 from showonce.page.sections import takes_text

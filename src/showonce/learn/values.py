@@ -12,8 +12,9 @@ from showonce.learn import explanations as ex
 from showonce.learn.explanations import Explanation, Row
 from showonce.learn.moves import Move
 from showonce.learn.table import Table, name_likeness
-from showonce.page.finding import group_name, group_of
-from showonce.page.widgets import divided_text, label_around
+from showonce.page.grids import heading_of
+from showonce.page.groups import group_name, group_of
+from showonce.page.widgets import divided_text, label_around, label_of, matching
 from showonce.program.template import Filter, Slot, literal
 from showonce.values.dates import date_readings
 from showonce.values.lists import split_list
@@ -32,6 +33,7 @@ def field_names(move: Move) -> list[str]:
         return move.names
     node = move.element
     words = group_name(group_of(node)) if move.widget in ("radios", "boxes") else node.words
+    words = heading_of(node) if move.widget == "cell" else words
     return [words, node.attrs.get("name", ""), node.attrs.get("id", "")]
 
 
@@ -42,6 +44,16 @@ def _options(move: Move) -> dict[str, str]:
     if move.widget in ("radios", "boxes"):
         return {node.words: node.attrs.get("value", "") for node in group_of(move.element)}
     return {}
+
+
+def _label_of_each(values: Sequence[str], move: Move) -> str | None:
+    """How the labels of several chosen options are built around these values, one each."""
+    if "option" not in move.parts or len(values) != len(move.values):
+        return None
+    option, _ = move.parts["option"]
+    labels = [divided_text(one) for one in (option.parent or option).children if label_of(one) in move.values]
+    around = next(filter(None, (label_around(value, divided_text(option)) for value in values)), None)
+    return around if all(len(matching(labels, value, around)) == 1 for value in values) else None
 
 
 def _abbreviates(code: str, label: str) -> bool:
@@ -108,6 +120,8 @@ class Explainer:
         for name, cell in row.cells.items():
             if (move.several or len(wanted) > 1) and set(map(fold, split_list(cell, options))) == wanted:
                 yield Explanation(str(Slot(name)), ex.WHOLE, (name,))
+            elif len(wanted) > 1 and (around := _label_of_each(split_list(cell), move)):
+                yield Explanation(str(Slot(name)), ex.PART, (name,), label=around)
         if len(wanted) > 1:
             return
         label = move.value

@@ -185,7 +185,8 @@ class Writer:
             case "drag":
                 return s.Drag(drag=words, to=self.aimer.place(*move.parts["to"]).words, **fields)
             case "click":
-                return s.Click(click=words, download=self._download(move), **fields)
+                twice = len(move.actions) == 2 and move.last.twice
+                return s.Click(click=words, download=self._download(move), twice=twice, **fields)
         return _ENTERING[move.verb].model_validate({move.verb: words, **fields})
 
     def _chooser_steps(self, move: Move) -> list[s.Step]:

@@ -70,13 +70,14 @@ def pickers(snapshot: Snapshot) -> list[Node]:
 
 def _said(node: Node) -> str:
     texts = (node.words[:30], node.text[:30], node.attrs.get("title", ""), node.attrs.get("aria-label", ""))
-    return " ".join([*texts, node.attrs.get("id", ""), *node.classes])
+    return " ".join([*texts, *(node.attrs.get(name, "") for name in ("id", "data-direction")), *node.classes])
 
 
 def pager_button(nodes: Sequence[Node], *, onward: bool, by_year: bool) -> Node | None:
     """The control that turns a picker by one month or one year."""
     wanted, opposite = (_ON, _BACK) if onward else (_BACK, _ON)
-    small = (node for node in nodes if node.end - node.index <= 5 and not re.search(r"\d", node.text))
+    few = (node for node in nodes if node.end - node.index <= 5 or node.role == "button")
+    small = (node for node in few if not re.search(r"\d", node.text))
     fitting = [node for node in small if wanted.search(_said(node)) and not opposite.search(_said(node))]
     outermost = [node for node in fitting if not any(o.holds(node) for o in fitting if o is not node)]
     # A class such as "text-right" is no arrow.

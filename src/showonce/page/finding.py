@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from showonce.page.grids import cells_under
+from showonce.page.groups import group_name, group_of, stated_name
 from showonce.page.labels import find_labelled, is_like
-from showonce.page.sections import caption, takes_text, titles
+from showonce.page.sections import takes_text, titles
 from showonce.page.seeking import answering, fits_pattern, is_built_like, is_shown
 from showonce.page.seeking import record_of as record_of
 from showonce.page.selecting import selected
@@ -62,7 +64,7 @@ def locator(query: Query) -> Locator | None:
     needs_python = (
         target.framed or target.nth or target.record or target.path or target.classes or target.labelled
     )
-    if needs_python or target.sought or target.pattern is not None:
+    if needs_python or target.sought or target.widget == "cell" or target.pattern is not None:
         return None
     if not target.role or (query.section and not target.attributes):
         return None
@@ -129,6 +131,8 @@ def _named(nodes: Sequence[Node], query: Query) -> list[Node]:
         if holder := target.parts.get("list"):
             built = [node for node in built if any(is_like(outer, holder) for outer in node.ancestors())]
         return innermost([node for node in built if fits_pattern(node.words, target.pattern)])
+    if target.widget == "cell":
+        return cells_under(nodes, query.name)
     if target.labelled:
         return find_labelled(nodes, target, query.name)
     if target.role:
@@ -152,9 +156,12 @@ def _in_section(node: Node, section: str, target: Target) -> bool:
 
 
 def _lead_to_one_page(links: Sequence[Node]) -> bool:
-    written = links[0].attrs.get("href", "#")
-    is_page = "#" not in written and not written.startswith("javascript:") and "onclick" not in links[0].attrs
-    return is_page and all(link.attrs.get("href") == written for link in links)
+    (written, code), *others = {
+        (link.attrs.get("href", "#"), link.attrs.get("onclick", "")) for link in links
+    }
+    is_page = "#" not in written and not written.startswith("javascript:")
+    is_plain = "onclick" not in links[0].attrs and all(href == written for href, _ in others)
+    return is_page and (is_plain or not (others or "this" in code or "event" in code))
 
 
 def has_attributes(node: Node, target: Target) -> bool:
@@ -202,27 +209,6 @@ def _find(snapshot: Snapshot, query: Query, *, hidden: bool) -> list[Node]:
     return [] if target.nth and len(found) == 1 else found
 
 
-def group_of(node: Node) -> list[Node]:
-    """The radio buttons or boxes that belong with this one."""
-
-    def kin(scope: Node) -> list[Node]:
-        return [other for other in scope.subtree() if other.role == node.role and other.visible]
-
-    if name := node.attrs.get("name"):
-        form = next((outer for outer in node.ancestors() if outer.tag == "form"), node.document.nodes[0])
-        same = [other for other in kin(form) if other.attrs.get("name") == name]
-        if len(same) > 1 or node.role == "radio":
-            return same
-    return next((found for outer in node.ancestors() if len(found := kin(outer)) > 1), [node])
-
-
-def group_name(group: Sequence[Node]) -> str:
-    holder = next(outer for outer in group[0].lineage() if outer.holds(group[-1]))
-    # A custom element keeps the legend in its shadow root, beside the slot for the buttons.
-    inner = (node.name for node in holder.subtree() if node.in_shadow and node.role == "radiogroup")
-    return next(filter(None, inner), "") or caption(holder) or group[0].attrs.get("name", "") or "Options"
-
-
 def find_group(snapshot: Snapshot, query: Query) -> list[list[Node]]:
     """The groups of radio buttons or boxes that fit."""
     target = query.target
@@ -240,4 +226,6 @@ def find_group(snapshot: Snapshot, query: Query) -> list[list[Node]]:
     if len(by_attributes) == 1:
         return by_attributes
     named = [group for group in by_attributes or groups if fold(group_name(group)) == fold(query.name)]
+    if not named and (" / " in query.name or query.name == "Options"):
+        named = [group for group in groups if not stated_name(group)]
     return [group for group in named if not query.section or _in_section(group[0], query.section, target)]

@@ -62,6 +62,12 @@ def titles(node: Node) -> list[str]:
     return list(dict.fromkeys(title for title in tidy if 0 < len(title) <= _LONGEST_TITLE))
 
 
+def _is_another_field(node: Node) -> bool:
+    inside = node.subtree()
+    ids = {one.attrs["id"] for one in inside if "id" in one.attrs}
+    return "for" in node.attrs or any(is_field(one) or one.attrs.get("for") in ids for one in inside)
+
+
 def caption(node: Node) -> str:
     """The name of a group of controls: its legend, or the text just before it."""
     for level in list(node.lineage())[:4]:
@@ -70,7 +76,7 @@ def caption(node: Node) -> str:
         first = level.children[0] if level.children else None
         before = [first] if first and level is node and not any(map(is_field, first.subtree())) else []
         for sibling in [*before, *_earlier_siblings(level)[:1]]:
-            if sibling.text and not any(map(is_field, sibling.subtree())) and "for" not in sibling.attrs:
+            if sibling.text and not _is_another_field(sibling):
                 return sibling.text[:_LONGEST_TITLE].strip(" :*")
         if level.lead.strip(" \n\t:*"):
             return " ".join(level.lead.split())[:_LONGEST_TITLE].strip(" :*")

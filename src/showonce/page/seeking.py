@@ -50,9 +50,16 @@ def record_kind(record: Node) -> str:
     return f"#{record.attrs['id']}" if is_bare else shape(record)
 
 
+def kind_of(record: Node) -> str:
+    """A grid's rows go by their role, since their first class may say whether they are odd or even."""
+    return "[role=row]" if record.role == "row" and record.tag != "tr" else shape(record)
+
+
 def record_of(node: Node, kind: str) -> Node | None:
-    kinds = ((outer, (outer.tag, shape(outer), f"#{outer.attrs.get('id')}")) for outer in node.lineage())
-    return next((outer for outer, own in kinds if kind in own), None)
+    def kinds(one: Node) -> tuple[str, ...]:
+        return one.tag, shape(one), kind_of(one), f"#{one.attrs.get('id')}"
+
+    return next((outer for outer in node.lineage() if kind in kinds(outer)), None)
 
 
 def records_with(nodes: Sequence[Node], key: str, target: Target) -> list[Node]:

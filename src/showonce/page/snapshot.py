@@ -56,7 +56,7 @@ class Node:
         self.tail: str = raw[5]
         """The text between this element and its next sibling."""
         self._flags: int = raw[6]
-        self._box: list[int] | None = raw[7]
+        self._box: Sequence[int] | None = raw[7]
         self._control: dict[str, Any] = raw[8] or _NO_CONTROL
         self._text: str | None = None
         self.document = document

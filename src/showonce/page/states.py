@@ -1,26 +1,17 @@
 """What state a whole page is in."""
 
-import re
-
 from showonce.page import wording
 from showonce.page.snapshot import Node, Snapshot
 
-_LONGEST_SIGN = 40
-_WAITING = re.compile(r"loading(?: \w+){0,2}\W*|please wait\W*", re.IGNORECASE)
 _FURNITURE = ("a", "button", "label", "nav", "header", "footer", "aside")
-
-
-def says_busy(text: str) -> bool:
-    """Without its dots, "Processing" is as likely to be the status of an order."""
-    text = text.strip()
-    if not 0 < len(text) < _LONGEST_SIGN:
-        return False
-    return bool(_WAITING.fullmatch(text) or (text.endswith(("…", "...")) and wording.BUSY.match(text)))
 
 
 def is_busy(snapshot: Snapshot) -> bool:
     def busy(node: Node) -> bool:
-        return (node.attrs.get("aria-busy") == "true" or says_busy(node.lead)) and node.seen
+        says_so = wording.says_busy(node.lead) and wording.says_busy(
+            node.lead, is_name=any(outer.tag in wording.NAMING_TAGS for outer in node.lineage())
+        )
+        return (node.attrs.get("aria-busy") == "true" or says_so) and node.seen
 
     return snapshot.remember("busy", lambda: any(map(busy, snapshot.nodes)))
 

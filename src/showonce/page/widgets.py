@@ -16,6 +16,7 @@ from showonce.values.truth import as_yes_no
 HIGHLIGHTS = {"b", "strong", "mark", "em", "i", "u"}
 # The arrow of a drop-down, or the cross on a tag, in one text with the choice.
 _ORNAMENTS = " ×✕✖✗✓✔▾▼▿▽⌄˅▴▲"
+_TICKS = " ✓✔"
 _SETS_OFF = re.compile(r"[,;:] | [-–—·|(<]|[)>]$")
 _REMOVES = re.compile(r"remove|delete|[×✕✖✗]", re.IGNORECASE)
 _ON_WORDS = {"on", "active", "checked", "selected", "enabled", "chosen", "pressed", "true", "yes"}
@@ -90,7 +91,7 @@ def blank_spots(snapshot: Snapshot) -> list[Node]:
 def hidden_values(snapshot: Snapshot) -> dict[int, str]:
     """What the fields hold that a person does not see. Widgets keep their value for the form in them."""
     fields = (node for node in snapshot.nodes if node.tag in ("input", "textarea", "select"))
-    return {node.id: node.value or "" for node in fields if not node.seen}
+    return {node.id: node.value or "" for node in fields if not (node.seen or node.editor)}
 
 
 def divided_text(option: Node) -> str:
@@ -108,6 +109,19 @@ def divided_text(option: Node) -> str:
 
     gather(option)
     return " | ".join(filter(None, map(squash, "".join(pieces).split("\n"))))
+
+
+def label_of(option: Node) -> str:
+    """An option's text, without the tick, icon or words for screen readers that say if it is chosen."""
+    icons = [node.text for node in option.subtree()[1:] if node.attrs.get("aria-hidden") == "true"]
+    if option.name and option.text.replace(option.name, "", 1).strip() in filter(None, icons):
+        return option.name
+    text = option.text
+    for node in option.subtree()[1:]:
+        if node.visible and not (node.seen or node.children):
+            text = text.replace(node.own_text, "", 1)
+    # The text that fills a slot lies outside the option.
+    return text.strip(_TICKS) or option.text or option.name or ""
 
 
 def label_around(value: str, label: str) -> str | None:
@@ -134,6 +148,7 @@ def matching(labels: Sequence[str], value: str, pattern: str | None = None) -> l
     tests = (
         lambda label: label == value,
         lambda label: fold(label) == fold(value),
+        lambda label: fold(label).strip(_TICKS) == fold(value),
         lambda label: around.fullmatch(fold(label)),
         lambda label: asks_yes_or_no and answer is not None and _answer(label) == answer,
     )

@@ -4,6 +4,7 @@ Words only ever add to the evidence of roles, states and requests; no outcome re
 """
 
 import re
+from collections.abc import Sequence
 
 
 def _any(*words: str) -> re.Pattern[str]:
@@ -24,6 +25,7 @@ TROUBLE = _any(
     "obligatoire", "déjà", "pas", "inválid[oa]", "obligatorio", "errore", "fout", "niet",
 )  # fmt: skip
 _DENIAL = _any("not", r"\w+n['’]t", "cannot", "unable", r"fail\w*", "already", "nicht", "pas", "niet")
+INTO_BASKET = re.compile(r"\b(?:add|put)\b.*\b(?:basket|cart|bag|trolley|tray|order)\b", re.IGNORECASE)
 MISHAP = _any(
     "went wrong", "unexpected(?:ly)?", "internal", "server error", "timed? ?out", "network error",
     "gateway",
@@ -73,6 +75,24 @@ NOTHING_FOUND = re.compile(
     re.IGNORECASE,
 )
 AGREES = _any("accept", "agree", "allow", "reject", "decline", "akzeptieren", "accepter", "aceptar")
+NAMING_TAGS = ("label", "legend", "th", "dt", "option", "a")
+_WAITING = re.compile(r"loading(?: \w+){0,2}\W*|please wait\W*", re.IGNORECASE)
+_LONGEST_SIGN = 40
+
+
+def says_busy(text: str, *, is_name: bool = False) -> bool:
+    """Without its dots, "Processing" may be the status of an order, and "Loading bay" the name of a field."""
+    text = text.strip()
+    if not 0 < len(text) < _LONGEST_SIGN:
+        return False
+    if text.endswith(("…", "...")):
+        return bool(BUSY.match(text))
+    return bool(_WAITING.fullmatch(text)) and not (is_name and re.match(r"(?i)loading \w", text))
+
+
+def counts_nothing(line: str, wild: Sequence[str]) -> bool:
+    """Whether a number in it is 0, as in "0 rows changed". One of a row of tallies may be: "Open (0)"."""
+    return "0" in wild and len(re.findall(r"\(\d+\)", line)) < 2
 
 
 def is_praise(line: str) -> bool:

@@ -110,6 +110,8 @@ def _aimed(step: s.Aimed) -> str:
             text = f"Click {name} and keep the file" + (
                 f" as {value(step.download)}" if step.download else ""
             )
+        case s.Click(twice=True):
+            text = f"Double-click {name}"
         case _:
             text = f"Click {name}"
     if isinstance(step, s.Click):
@@ -229,9 +231,9 @@ def explain(program: Program) -> str:
         "Kept wordings": [f'"{said}" {meant}' for said, meant in program.requests.wordings.items()],
         "Requests that fit no option": ["go into the memo box"] * program.requests.memo,
         "Columns not used": program.columns.unused,
-        "Columns never shown, so a row that fills one is parked": [
-            *program.columns.not_shown,
-            *program.columns.left_alone,
+        "Columns never shown, so a row that fills one is parked": program.columns.not_shown,
+        "Columns that no step enters, so a row is parked unless": [
+            f'{name} is "{said}"' for name, said in program.columns.left_alone.items()
         ],
     }
     if any(notes.values()):

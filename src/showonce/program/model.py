@@ -1,7 +1,7 @@
 """A whole program."""
 
 from collections.abc import Iterator
-from typing import Literal, Self
+from typing import Self
 
 from pydantic import Field, model_validator
 
@@ -39,8 +39,8 @@ class Columns(Part):
     unused: list[str] = Field(default_factory=list)
     not_shown: list[str] = Field(default_factory=list)
     """Empty in every shown row. A row that fills one is parked."""
-    left_alone: dict[str, Literal["yes", "no"]] = Field(default_factory=dict)
-    """Said this in every shown row, like a box that was not touched. A row that says otherwise is parked."""
+    left_alone: dict[str, str] = Field(default_factory=dict)
+    """Said this in every shown row, like an untouched box or a fixed click. Any other row is parked."""
     maybe_options: list[str] = Field(default_factory=list)
     """Unused by a recording. A row is parked if the form offers its cell, and has another option chosen."""
     dates: dict[str, DateOrder] = Field(default_factory=dict)

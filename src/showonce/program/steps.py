@@ -104,6 +104,8 @@ class Upload(Entering):
 class Click(Aimed):
     verb = "click"
     click: Template
+    twice: bool = False
+    """A double click."""
     download: Template | None = None
     """The name, without its ending, for the file that the click fetches."""
     nth: Template | None = None

@@ -14,7 +14,7 @@ from showonce.values.conventions import DateOrder
 
 Widget = Literal[
     "select", "radios", "boxes", "chips", "list", "tags", "chooser",
-    "calendar", "segments", "stepper", "slider", "toggle", "editor",
+    "calendar", "segments", "stepper", "slider", "toggle", "editor", "cell",
 ]  # fmt: skip
 Fits = Literal["exactly", "by a part", "by its start", "by meaning"]
 

@@ -76,6 +76,15 @@ def slots(template: str) -> list[Slot]:
     return found + [Slot(how.argument) for slot in found for how in slot.filters if how.kind == "since"]
 
 
+def narrowing(template: str, named: set[str]) -> list[str]:
+    """The columns that a step adds to those of earlier steps, as "{Product}, {Size}" adds Size.
+
+    Once the product is open, a row with none of them has no need of the step.
+    """
+    naming = {slot.name for slot in slots(template)}
+    return sorted(naming - named) if naming & named else []
+
+
 def checked(template: str) -> str:
     parse(template)
     return template

@@ -24,7 +24,6 @@ from showonce.runner.spool import read_spool
 STATUS = "showonce_status"
 NOTE = "showonce_note"
 REQUESTS = "showonce_requests"
-TROUBLES = ("failed", "parked", "uncertain")
 STATE_WORDS = {
     "done": "done",
     "earlier": "done earlier",

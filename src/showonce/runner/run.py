@@ -72,6 +72,7 @@ class Run:
         )
         self.asked = plan.todo[: settings.limit if has_rows else None]
         """The rows that this run is to try."""
+        sessions.has_one_row = len(self.asked) == 1
         self.tried: set[int] = set()
         self.went_wrong = 0
         self.rehearsed: dict[int, Entry] = {}

@@ -31,6 +31,9 @@ from showonce.runner.traits import could_mix_rows, fills_a_basket, uses_frames
 if TYPE_CHECKING:
     from playwright.async_api import Page
 
+# A browser keeps six connections to a site.
+_MOST_PAGES_AHEAD = 6
+
 
 class Session:
     """One worker's tab, and the way to the person for it. Implements `engine.signing_in.Person`."""
@@ -108,6 +111,8 @@ class Sessions:
         self.renewals = 0
         """How often the person has signed in during this run."""
         self.is_watched = settings.watch and observer.wait_for_person is not None
+        self.has_one_row = False
+        """If so, the workers have no rows to share, and take the pages of its items."""
         self._program = program
         self._settings = settings
         self._observer = observer
@@ -140,6 +145,14 @@ class Sessions:
         return 1 if needs_one else self._settings.workers or 1
 
     @property
+    def _pages_ahead(self) -> int:
+        """With a limit, a page that is read ahead may be one too many."""
+        settings = self._settings
+        if settings.watch or settings.limit or settings.cluster or (self.most > 1 and not self.has_one_row):
+            return 0
+        return min(self.most, _MOST_PAGES_AHEAD)
+
+    @property
     def can_restart(self) -> bool:
         return self._page is None
 
@@ -151,9 +164,8 @@ class Sessions:
             if self._browsers is None:
                 source = browsers(headless=not self._settings.watch)
                 self._browsers = await self._stack.enter_async_context(source)
-            browser = await self._browsers.get()
             try:
-                return await new_page(browser, login=self._kept_for)
+                return await new_page(self._browsers, login=self._kept_for)
             except BrowserGone:
                 # Playwright's driver may be what has died.
                 self._browsers = None
@@ -174,6 +186,7 @@ class Sessions:
             )
             session = Session(self, await stack.enter_async_context(surface), resends)
             session.surface.unobserved = self._page is None and self._observer.gate is None
+            session.surface.pages_ahead = self._pages_ahead if session.surface.unobserved else 0
             try:
                 yield session
             finally:

@@ -1,6 +1,6 @@
 """What kind of job a program is, as far as running it goes."""
 
-from showonce.page.options.openers import INTO_BASKET
+from showonce.page.wording import INTO_BASKET
 from showonce.program import steps as s
 from showonce.program.model import NO_TARGET, Program
 

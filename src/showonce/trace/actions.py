@@ -35,6 +35,8 @@ class Action:
     checked: bool | None = None
     typed: bool = False
     intercepted: bool = False
+    twice: bool = False
+    """It is the second click of a double click."""
     under: list[int] = field(default_factory=list)
     requests: list[Request] = field(default_factory=list)
     glances: list[Glance] = field(default_factory=list)
@@ -175,6 +177,8 @@ class _Merger:
         match event.type:
             case "input" | "shows":
                 self._note_value(event)
+            case "twice" if last.kind == "click":
+                last.twice = True
             case "drop" if last.kind == "click":
                 last.kind, last.under = "drag", [] if event.selecting else event.under
             case "request" if event.request:

@@ -9,7 +9,7 @@ from showonce.page.snapshot import Snapshot
 
 Kind = Literal[
     # From the page: see `record.js`.
-    "down", "drop", "activate", "key", "input", "shows", "focus", "pick", "glance", "rest",
+    "down", "twice", "drop", "activate", "key", "input", "shows", "focus", "pick", "glance", "rest",
     # From the browser.
     "request", "go", "back", "opened", "closed", "dialog", "download",
     # From the teacher.

@@ -28,8 +28,9 @@ def _moved(earlier: Sequence[_RawNode], run: Sequence[int], at: int) -> Sequence
     nodes, shift = earlier[start : start + count], at - start
     if not shift and not any(run[2:]):
         return nodes
+    # The garbage collector soon stops looking at tuples of plain values, and a demonstration has millions.
     return [
-        [
+        (
             node_id + id_shift,
             parent + (outer_shift if parent < start else shift),
             tag,
@@ -37,9 +38,9 @@ def _moved(earlier: Sequence[_RawNode], run: Sequence[int], at: int) -> Sequence
             lead,
             tail,
             flags,
-            box and [box[0] + dx, box[1] + dy, box[2] + dw, box[3] + dh],
+            box and (box[0] + dx, box[1] + dy, box[2] + dw, box[3] + dh),
             control,
-        ]
+        )
         for node_id, parent, tag, attributes, lead, tail, flags, box, control in nodes
     ]
 

@@ -5,6 +5,8 @@ import unicodedata
 
 QUOTED = re.compile(r"""["“„]([^"“”]*)["”“]|«([^»]*)»|(?<!\w)['‘](\S.*?)['’](?!\w)""")
 """Text in quotes, which is the one group that matched. An apostrophe in a word opens and closes none."""
+APART = r"(?:\s+|(?<!\w)(?<!\w[-./])|(?!\w|[-./]\w))"
+"""The pattern for the space between a cell and a wildcard, so that "12 *" is not found in "123"."""
 
 
 def squash(text: str) -> str:

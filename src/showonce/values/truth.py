@@ -36,3 +36,8 @@ def as_yes_no(text: str) -> bool | None:
     if word in _YES:
         return True
     return False if word in _NO else None
+
+
+def contradicts(cell: str, shown: str) -> bool:
+    """Whether a cell asks for something else than the shown one. For a box, an empty one asks for nothing."""
+    return as_yes_no(cell) is (shown == "no") if shown in ("yes", "no") else fold(cell) != fold(shown)

@@ -25,8 +25,12 @@ def _install(folder):
     run([npm, "ci", "--ignore-scripts", "--no-audit", "--no-fund"], cwd=folder)
 
 
+def installed():
+    return cached("npm", _install, files=MANIFESTS) / "node_modules"
+
+
 def _build(folder):
-    modules = cached("npm", _install, files=MANIFESTS) / "node_modules"
+    modules = installed()
     entries = sorted((HERE / "pages").glob("*.js*"))
     options = ["--bundle", "--minify", "--jsx=automatic", '--define:process.env.NODE_ENV="production"']
     run(

@@ -4,8 +4,6 @@
 const GESTURE = ["pointerdown", "mousedown", "pointerup", "mouseup", "click"];
 // A widget's own input can be two pixels wide; its frame is what a person clicks.
 const SMALLEST_CONTROL = 16;
-const LONGEST_ANIMATION_MS = 1000;
-const FRAME_MS = 50;
 
 function matches(at) {
   if (at.id) return [elementOf(at.id)].filter(Boolean);
@@ -49,7 +47,7 @@ function frames(el) {
 }
 
 function pointOn(el, { loose, mayScroll }) {
-  const faces = isBox(el) ? [el, ...el.labels] : loose ? frames(el) : [el];
+  const faces = loose && !isBox(el) ? frames(el) : checkedOf(el) === null ? [el] : [el, ...standInsOf(el)];
   // A link in a label, or the cross on a chosen tag, does something else.
   const avoid = isBox(el) || loose ? 'a[href],button,svg,[role="button"]' : null;
   const first = () => faces.reduce((point, face) => point ?? freePoint(face, avoid), null);
@@ -60,24 +58,6 @@ function pointOn(el, { loose, mayScroll }) {
     point = first();
   }
   return point;
-}
-
-const placeOf = (el) => JSON.stringify(el.getBoundingClientRect());
-
-async function stillness(el) {
-  const moving = [...document.getAnimations(), ...(el.getRootNode().host ? el.getRootNode().getAnimations() : [])].filter((animation) => {
-    const effect = animation.effect;
-    if (animation.playState !== "running" || !effect.target || !holds(effect.target, el)) return false;
-    const moves = effect.getKeyframes().some((frame) => Object.keys(frame).some((key) => /transform|translate|scale|top|left|height|margin/i.test(key)));
-    return moves && effect.getComputedTiming().endTime <= LONGEST_ANIMATION_MS;
-  });
-  if (moving.length) await Promise.allSettled(moving.map((animation) => animation.finished));
-  // A script animates by setting styles, and a button that slides between press and release gets no click.
-  const deadline = performance.now() + LONGEST_ANIMATION_MS;
-  let place = null;
-  while (performance.now() - restyled < FRAME_MS && performance.now() < deadline && place !== (place = placeOf(el))) {
-    await new Promise((resolve) => setTimeout(resolve, FRAME_MS - 10));
-  }
 }
 
 function cover(el) {
@@ -92,21 +72,38 @@ function cover(el) {
 let aims = [];
 let astray = false;
 let missed = 0;
+let pressed = null;
+let mayPassFaded = false;
+
+// It can also move between the press and the release, and the browser then clicks what is around both.
+function passOnIfSlipped(event) {
+  const { el, hit } = pressed;
+  pressed = null;
+  if (reaches(el, event.composedPath()[0]) || !hit.isConnected || !isDrawn(hit)) return;
+  // If it is still there, the press has opened something over it, and a person's click would not reach it either.
+  const box = el.getBoundingClientRect(), { clientX: x, clientY: y } = event;
+  if (x >= box.left - 1 && x <= box.right && y >= box.top - 1 && y <= box.bottom) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  hit.dispatchEvent(new PointerEvent("click", event));
+}
 
 function guard(event) {
   if (!event.isTrusted) return;
   if (event.type === "pointerdown") {
-    const aim = aims.shift();
-    astray = aim !== undefined && !reaches(aim.el, event.composedPath()[0]);
+    const aim = aims.shift(), hit = event.composedPath()[0];
+    astray = aim !== undefined && !reaches(aim.el, hit);
     if (astray) missed++;
+    pressed = aim && !astray ? { el: aim.el, hit } : null;
   }
+  if (event.type === "click" && pressed) passOnIfSlipped(event);
   if (!astray) return;
   event.preventDefault();
   event.stopImmediatePropagation();
   if (event.type === "click") astray = false;
 }
-for (const type of GESTURE) addEventListener(type, guard, true);
-addEventListener("keydown", () => (astray = false), true);
+for (const type of GESTURE) hear(type, guard, true);
+hear("keydown", () => (astray = false), true);
 
 // Where no script can be listening, nothing tells the focus, keys and pointer from setting a value and `click()`,
 // which cost far less. Such a page cannot come to have a script either.
@@ -149,7 +146,12 @@ function focusAll(el) {
 const OPERATIONS = {
   read: () => ({}),
 
-  focus: (el) => (focusAll(el) ? {} : { status: "covered", detail: cover(el) }),
+  // A key that is pressed next must not replace what the field holds.
+  focus(el, op) {
+    if (op.value === "all") focusAll(el);
+    else el.focus({ preventScroll: true });
+    return holds(el, focused()) ? {} : { status: "covered", detail: cover(el) };
+  },
 
   type(el, op) {
     if (el.readOnly) return { status: "disabled" };
@@ -194,7 +196,9 @@ const OPERATIONS = {
 
   async aim(el, op) {
     await stillness(el);
-    const point = pointOn(el, { loose: op.loose, mayScroll: aims.length === 0 });
+    const find = () => pointOn(el, { loose: op.loose, mayScroll: aims.length === 0 });
+    let point = find();
+    while (!point && mayPassFaded && passFaded(el)) point = find();
     if (!point) return aims.length ? { status: "later" } : { status: "covered", detail: cover(el) };
     aims.push(point);
     return { point: [point.x, point.y], pressable: mayBePressed(el) };
@@ -227,9 +231,12 @@ async function perform(op) {
   return report;
 }
 
-showonce.operate = async ({ ops, leave, mark, unobserved }) => {
+showonce.operate = async ({ ops, leave, mark, unobserved, passesFaded }) => {
   await loaded();
+  stopPassing();
+  if (leave || mark) await passedHaveGone();
   isUnobserved = unobserved;
+  mayPassFaded = passesFaded;
   aims = [];
   missed = 0;
   // Many fields clamp, reformat or drop their value only when they lose the focus.
@@ -244,8 +251,9 @@ showonce.operate = async ({ ops, leave, mark, unobserved }) => {
     reports.push(report);
     if (report.status !== "ok" && op.do !== "read") break;
   }
+  acted();
   looked();
-  return { document: DOCUMENT, reports, glance: mark ? glance({ mark }) : null };
+  return { document: DOCUMENT, reports, passed: isPassing(), glance: mark ? glance({ mark }) : null };
 };
 
 showonce.landed = async () => {
@@ -253,6 +261,9 @@ showonce.landed = async () => {
   const all = missed === 0;
   aims = [];
   astray = false;
+  pressed = null;
+  stopPassing();
+  acted();
   return all;
 };
 
@@ -269,6 +280,8 @@ showonce.unguard = () => {
 };
 
 showonce.element = elementOf;
+
+showonce.tabStorage = () => ({ ...sessionStorage });
 
 // Only a tab that this one opens gets a copy of its session storage.
 showonce.openTwin = () => {

@@ -77,7 +77,14 @@ function isSeen(el) {
 
 // Styled boxes hide the real input behind its label, and styled uploads hide it behind a button.
 function isOperable(el) {
-  return isDrawn(el) || el.type === "file" || (isBox(el) && [...el.labels].some(isDrawn));
+  return isDrawn(el) || el.type === "file" || (isBox(el) && standInsOf(el).some(isDrawn));
+}
+
+// What is clicked for a styled box: the knob that is drawn beside it, or its label.
+function standInsOf(el) {
+  const knob = isBox(el) && !el.closest("label") && el.nextElementSibling;
+  const isKnob = knob && knob.matches("span,div,ins,i") && !knob.innerText.trim() && getComputedStyle(knob).cursor === "pointer";
+  return [...(isKnob ? [knob] : []), ...(el.labels ?? [])];
 }
 
 const isDisabled = (el) => el.matches(":disabled") || el.closest('[aria-disabled="true"]') !== null;
@@ -107,7 +114,32 @@ function checkedOf(el) {
   return state === null ? null : state === "true";
 }
 
+// A code editor draws its text on a sheet, and takes the keys through a field that is too small to see.
+// That field holds only the last few of them.
+function sheetOf(el) {
+  if (!(el.localName === "textarea" || el.editContext) || !el.parentElement || !isDrawn(el)) return null;
+  const isClipped = el.parentElement.offsetHeight <= 2 && getComputedStyle(el.parentElement).overflowY !== "visible";
+  const sheet = (isClipped || el.editContext || !isSeen(el)) && closest(el.parentElement, (up) => up.offsetHeight > 2);
+  const isAlone = sheet && sheet !== document.body && !sheet.querySelector("a[href],button,input,select,label,[contenteditable]");
+  return isAlone && [...sheet.querySelectorAll("div")].some((part) => getComputedStyle(part).cursor === "text") ? sheet : null;
+}
+
+// The lines that are drawn, without their numbers. Of a long text, those are the ones in view.
+function textOn(sheet) {
+  const isLine = (el) => getComputedStyle(el).cursor === "text" && el.checkVisibility({ visibilityProperty: true }) && !el.querySelector("div,pre");
+  const lines = [...sheet.querySelectorAll("div,pre")].filter((el) => isLine(el) && (el.textContent || el.offsetWidth > 2 && el.offsetHeight > 2));
+  const byTop = new Map();
+  for (const line of lines) {
+    const top = Math.round(line.getBoundingClientRect().top);
+    byTop.set(top, (byTop.get(top) ?? "") + line.textContent);
+  }
+  const text = [...byTop].sort(([one], [other]) => one - other).map(([, line]) => line).join("\n");
+  return text.replaceAll("\u200b", "").replaceAll("\u00a0", " ").trimEnd();
+}
+
 function valueOf(el) {
+  const sheet = sheetOf(el);
+  if (sheet) return textOn(sheet);
   if (el.localName === "select") return [...el.selectedOptions].map((o) => squash(o.label)).join("\n");
   if (el.type === "file") return [...el.files].map((file) => file.name).join("\n");
   if (isNativeField(el)) return el.value;
@@ -132,5 +164,13 @@ function observe(callback, roots = openRoots()) {
   for (const root of roots) observer.observe(root, everything);
   return observer;
 }
+
+// A script that writes the page anew also takes away every listener, and may do so in any frame or window.
+const listeners = [];
+function hear(...listener) {
+  listeners.push(listener);
+  addEventListener(...listener);
+}
+new MutationObserver(() => listeners.forEach((listener) => addEventListener(...listener))).observe(document, { childList: true });
 
 const showonce = (globalThis.showonce = { idOf });

@@ -14,7 +14,6 @@ const LOAD_PATIENCE_MS = 3000;
 const linesOf = (text) => text.split(/[\n\t]/).map(squash).filter((line) => line && line.length <= LONGEST_LINE);
 
 let dirty = true;
-let restyled = -Infinity;
 let watcher = null;
 let onChange = null;
 let touched = null;
@@ -22,7 +21,7 @@ let refusals = [];
 
 function noteChanges(records) {
   dirty = true;
-  if (records.some((record) => record.attributeName === "style")) restyled = performance.now();
+  for (const record of records) if (record.attributeName === "style") noteRestyling(record.target);
   onChange?.();
   if (!touched) return;
   for (const record of records) {
@@ -41,16 +40,16 @@ function looked() {
 }
 
 // Styles can show an element with no change to the DOM.
-for (const type of ["transitionend", "animationend"]) addEventListener(type, () => noteChanges([]), true);
+for (const type of ["transitionend", "animationend"]) hear(type, () => noteChanges([]), true);
 
-addEventListener("invalid", (event) => {
+hear("invalid", (event) => {
   const field = event.target;
   if (touched) refusals.push([nameOf(field, roleOf(field)), field.validationMessage]);
   noteChanges([]);
 }, true);
 
 showonce.changed = (timeoutMs) =>
-  dirty || new Promise((resolve) => {
+  hastenAftermath() || dirty || new Promise((resolve) => {
     const timer = setTimeout(() => resolve(false), timeoutMs);
     onChange = () => {
       clearTimeout(timer);
@@ -59,16 +58,19 @@ showonce.changed = (timeoutMs) =>
     };
   });
 
-const once = (type) => new Promise((resolve) => addEventListener(type, resolve, { once: true }));
+const once = (type) => new Promise((resolve) => hear(type, resolve));
+
+// The browser takes it for a page that is loading until the script closes it, which many never do.
+const isBeingWritten = () => document.readyState === "loading" && performance.getEntriesByType("navigation")[0]?.domContentLoadedEventStart > 0;
 
 async function parsed() {
-  if (document.readyState === "loading") await once("DOMContentLoaded");
+  if (document.readyState === "loading" && !isBeingWritten()) await once("DOMContentLoaded");
 }
 
 let loading = null;
 function loaded() {
   return (loading ??= (async () => {
-    if (document.readyState === "complete") return;
+    if (document.readyState === "complete" || isBeingWritten()) return;
     await Promise.race([once("load"), parsed().then(() => new Promise((go) => setTimeout(go, LOAD_PATIENCE_MS)))]);
     // Our listener can run before those with which the page builds its widgets.
     await nextTask();
@@ -117,7 +119,9 @@ function glance({ mark = false, thorough = false, containing = "", among = null 
     touched = new Set();
     refusals = [];
   }
-  const notices = thorough ? messages(queryAll(NOTICE, roots)).flatMap(([, said]) => said) : [];
+  // A link is no notice, though the subject of a mail or a commit is often classed as a "message".
+  const isLink = (el) => [...el.querySelectorAll("a[href]")].some((link) => link.innerText.trim() === el.innerText.trim());
+  const notices = thorough ? messages(queryAll(NOTICE, roots)).flatMap(([el, said]) => (el.innerText && isLink(el) ? [] : said)) : [];
   return {
     document: DOCUMENT,
     url: location.href,

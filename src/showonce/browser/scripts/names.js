@@ -32,7 +32,11 @@ function labelText(node) {
   if (node.localName !== "label" && node.getAttribute("aria-hidden") === "true") return "";
   if (node.localName === "img") return node.alt;
   const children = node.localName === "slot" ? node.assignedNodes({ flatten: true }) : [...node.childNodes];
-  return children.map((child) => (child.nodeType === Node.ELEMENT_NODE && !isDrawn(child) ? "" : labelText(child))).join("");
+  return children.map((child) => {
+    if (child.nodeType !== Node.ELEMENT_NODE) return labelText(child);
+    const gap = child.matches("div,p,li,br,h1,h2,h3,h4,h5,h6") ? " " : "";
+    return isDrawn(child) ? gap + labelText(child) + gap : "";
+  }).join("");
 }
 
 // A custom drop-down often lists itself among its labels, which would put its value in its name.
@@ -41,11 +45,12 @@ function statedLabel(el) {
   const named = (el.getAttribute("aria-labelledby") ?? "").split(" ").map((id) => root.getElementById(id));
   const isGroup = el.matches('fieldset,[role$="group"]');
   const outside = named.filter((label) => label && (isGroup || !el.contains(label)));
-  return (
-    tidy(outside.map(labelText).join(" ")) ||
-    tidy(el.getAttribute("aria-label") ?? "") ||
-    tidy([...(el.labels ?? [])].map(labelText).join(" "))
-  );
+  const stated = tidy(el.getAttribute("aria-label") ?? "");
+  const written = () => tidy([...(el.labels ?? [])].map(labelText).join(" "));
+  // Libraries fill in aria-label with the hint, or with the present choice.
+  const isHint = stated && stated === tidy(el.placeholder ?? "");
+  const isChoice = stated && el.getAttribute("role") === "combobox" && stated === tidy(el.textContent) && besideLabel(el);
+  return tidy(outside.map(labelText).join(" ")) || (isHint && written()) || (!isChoice && stated) || written();
 }
 
 function otherField(container, el) {
@@ -58,6 +63,8 @@ function siblingText(start, direction, el) {
     if (node.nodeType === Node.ELEMENT_NODE) {
       if (otherField(node, el)) return "";
       if (!isDrawn(node)) continue;
+      // A label with its own control, though that is a button or out of sight.
+      if ([node, ...node.querySelectorAll("label")].some((one) => one.control && node.contains(one.control))) return "";
       // The title of a page or a form is no better a name than the field's own hint.
       if (el.placeholder && node.matches("h1,h2")) return "";
     }
@@ -77,7 +84,7 @@ function columnHeading(el) {
 // Some forms write each field's name under it.
 function labelBelow(el, wrappers) {
   const after = wrappers.length > 1 && !el.placeholder && !el.title && el.nextElementSibling;
-  return after && /label|caption/i.test(after.className) ? tidy(labelText(after)) : "";
+  return after && /(label|caption)(?!s)/i.test(after.className) ? tidy(labelText(after)) : "";
 }
 
 // The text that stands beside a field which has no label of its own.

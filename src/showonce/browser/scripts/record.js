@@ -8,6 +8,9 @@ const TAG_KEYS = new Set([",", ";", " "]);
 const CALM_MS = 40;
 // A clock or an animation changes the page for ever.
 const GLANCES_AN_ACTION = 30;
+const READINGS_AN_ACTION = 3;
+// Less than a hand needs to reach the next control.
+const PAUSE_MS = 150;
 
 const emit = (event) => showonceEmit(JSON.stringify({ ...event, document: DOCUMENT }));
 const origin = (event) => event.composedPath().find((node) => node.nodeType === Node.ELEMENT_NODE);
@@ -15,7 +18,9 @@ const fieldOf = (el) => (el.isContentEditable ? closest(el, isEditor) : el);
 
 let lastField = null;
 let glancesLeft = GLANCES_AN_ACTION;
+let readingsLeft = READINGS_AN_ACTION;
 let calm = null;
+let pausing = null;
 let hovered = null;
 let revealed = [];
 let picking = false;
@@ -23,11 +28,21 @@ const reported = new Map();
 const stopped = new AbortController();
 
 function reportGlance() {
-  emit({ type: "glance", glance: briefGlance(glance({ thorough: true, among: mayShowNews(sent?.nodes) })) });
+  emit({ type: "glance", glance: briefGlance(glance({ thorough: true, among: mayShowNews() })) });
+}
+
+function awaitPause() {
+  clearTimeout(pausing);
+  pausing = setTimeout(() => {
+    if (kept || stopped.signal.aborted || readingsLeft <= 0 || document.all.length <= LARGE_PAGE) return;
+    readingsLeft--;
+    readPage(document.body, { inPause: true });
+  }, PAUSE_MS);
 }
 
 function reportChanges(records) {
   noteChange();
+  awaitPause();
   records.forEach(noteMutation);
   // Frameworks copy each keystroke into the `value` attribute.
   if (records.some((record) => record.attributeName !== "value")) kept = null;
@@ -44,7 +59,7 @@ function reportChanges(records) {
 // The last snapshot, for as long as nothing but the text in fields has changed.
 let kept = null;
 for (const type of ["scroll", "resize", "load", "toggle", "transitionend", "animationend"]) {
-  addEventListener(type, (event) => {
+  hear(type, (event) => {
     if (type === "scroll" && event.target === document) return;
     kept = null;
     noteTouched(event.composedPath()[0], true);
@@ -72,17 +87,20 @@ function withFieldsRead() {
 }
 
 let recorder = null;
+
+function readPage(el, options) {
+  recorder?.disconnect();
+  recorder = observe(reportChanges);
+  return snapshotAfter(el, options);
+}
+
 function state(el) {
   glancesLeft = GLANCES_AN_ACTION;
+  readingsLeft = READINGS_AN_ACTION;
   const pending = recorder?.takeRecords() ?? [];
   if (pending.length) reportChanges(pending);
   const nodes = el && kept && isAsKept(el) && withFieldsRead();
-  if (nodes) kept = { ...kept, nodes, focus: idOf(focused() ?? el) };
-  else {
-    recorder?.disconnect();
-    recorder = observe(reportChanges);
-    kept = snapshotAfter(sent?.nodes, el);
-  }
+  kept = nodes ? { ...kept, nodes, focus: idOf(focused() ?? el) } : readPage(el);
   return briefState(kept, glance({ mark: true }));
 }
 
@@ -92,7 +110,8 @@ function reportShown() {
     if (!el.isConnected) reported.delete(el);
     else if (valueOf(el) !== value) {
       reported.set(el, valueOf(el));
-      emit({ type: "shows", node: idOf(el), value: valueOf(el) });
+      // A code editor draws what was typed only after the event.
+      emit({ type: sheetOf(el) ? "input" : "shows", node: idOf(el), value: valueOf(el) });
     }
   }
 }
@@ -112,7 +131,7 @@ function swallowed(event) {
 }
 
 function listen(type, handler) {
-  addEventListener(type, (event) => {
+  hear(type, (event) => {
     const el = origin(event);
     if (el) handler(event, el);
   }, { capture: true, signal: stopped.signal });
@@ -131,7 +150,8 @@ listen("pointerdown", (event, el) => {
   reportShown();
   lastField = null;
   pressed = { x: event.clientX, y: event.clientY };
-  emit({ type: "down", node: idOf(el), hover: opener(el), ...state(el) });
+  const on = queryAll('textarea:not([readonly]),[role="textbox"]', [el.getRootNode()]).find((field) => sheetOf(field)?.contains(el)) ?? el;
+  emit({ type: "down", node: idOf(on), hover: opener(el), ...state(el) });
   hovered = null;
   revealed = [];
 });
@@ -146,6 +166,10 @@ function released(event) {
 listen("pointerup", released);
 listen("drop", released);
 for (const type of ["mousedown", "mouseup"]) listen(type, swallowed);
+
+listen("dblclick", (event) => {
+  if (event.isTrusted) emit({ type: "twice" });
+});
 
 let afterPointer = false;
 listen("click", (event, el) => {
@@ -163,7 +187,7 @@ listen("click", (event, el) => {
 });
 
 const takesText = (el) =>
-  el.isContentEditable || el.localName === "textarea" || (el.localName === "input" && /^(textbox|searchbox|combobox|spinbutton)$/.test(roleOf(el)));
+  el.isContentEditable || el.editContext || el.localName === "textarea" || (el.localName === "input" && /^(textbox|searchbox|combobox|spinbutton)$/.test(roleOf(el)));
 
 function reportKey(field, key) {
   reportShown();
@@ -180,9 +204,10 @@ listen("keydown", (event, el) => {
   afterPointer = false;
   const field = fieldOf(el);
   if (NAVIGATION_KEYS.has(event.key) || (event.key === " " && !takesText(field))) {
-    const multiline = field.localName === "textarea" || (field.isContentEditable && roleOf(field) === "textbox");
+    const multiline = field.localName === "textarea" || field.editContext || (field.isContentEditable && roleOf(field) === "textbox");
     const submits = event.key === "Enter" && (event.ctrlKey || event.metaKey);
-    if (!multiline || submits || field.hasAttribute("aria-autocomplete")) reportKey(field, event.key);
+    const suggests = field.matches('[aria-autocomplete]:is([role="combobox"],[aria-expanded="true"],[aria-activedescendant])');
+    if (!multiline || submits || (suggests && !sheetOf(field))) reportKey(field, event.key);
   } else if (event.key.length === 1 && !event.ctrlKey && !event.metaKey) {
     keyed = field;
     beforeKey = valueOf(field);
@@ -220,7 +245,7 @@ function edited(field, { later = false } = {}) {
 }
 
 listen("beforeinput", (event, el) => event.isTrusted && edited(fieldOf(el), { later: true }));
-listen("paste", (event, el) => event.isTrusted && (el.isContentEditable || isNativeField(el)) && edited(fieldOf(el), { later: true }));
+listen("paste", (event, el) => event.isTrusted && (el.isContentEditable || el.editContext || isNativeField(el)) && edited(fieldOf(el), { later: true }));
 
 listen("input", (event, el) => {
   // Playwright sets selects, dates and files by script. Pages do too, but send no composed input event.
@@ -246,6 +271,7 @@ parsed().then(() => {
   recorder ??= observe(reportChanges);
   reportGlance();
 });
+loaded().then(awaitPause);
 
 // Python hands an element over from Playwright's world by sending it an event with an unguessable name.
 showonce.expectElement = (name) => {

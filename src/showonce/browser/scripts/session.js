@@ -1,4 +1,4 @@
-// Gives a tab the session storage of a kept sign-in, once: what the page stores or removes later stands.
+// Gives a tab the session storage of another, once: what the page stores or removes later stands.
 (sessions, stamp) => {
   const kept = sessions[location.origin];
   const mark = `showonce.${stamp}`;

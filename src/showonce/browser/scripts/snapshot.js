@@ -56,7 +56,7 @@ function snapshot(takeOver) {
     if (role) {
       if (isDisabled(el)) flags |= DISABLED;
       if (isSecret(el)) flags |= SECRET;
-      if (isEditor(el)) flags |= EDITOR;
+      if (isEditor(el) || sheetOf(el)) flags |= EDITOR;
     }
     const attributes = {};
     for (const name of el.getAttributeNames()) {

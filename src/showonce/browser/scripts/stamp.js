@@ -10,7 +10,7 @@ function spoilStamp() {
 
 // These change values or what is drawn without a change to the DOM.
 for (const type of ["input", "change", "hashchange", "popstate", "resize", "transitionend", "animationend"]) {
-  addEventListener(type, spoilStamp, true);
+  hear(type, spoilStamp, true);
 }
 
 showonce.stamp = async () => {

@@ -1,6 +1,7 @@
 // Reading every element of a large page holds the person's click up, so the parts that stayed are taken over
 // from the last snapshot. A part has stayed if nothing in it was changed, no attribute around it was, each of
 // its elements is as visible as it was, it holds no field, and its first and last element have moved alike.
+// What an action has changed is read in the pause after it, if the person leaves one.
 
 const LARGE_PAGE = 1000;
 const MOST_CHANGES = 1000;
@@ -80,18 +81,20 @@ function takingOver(earlier, actedOn) {
   };
 }
 
-const isWorthIt = (earlier) => changes && earlier?.length > LARGE_PAGE;
+// The nodes that were read last, and whether that was in a pause between actions.
+let lastRead = null;
+let wasInPause = false;
+const isWorthIt = () => changes && lastRead?.length > LARGE_PAGE;
 
-// A test for the elements that can show text which these nodes did not. Null stands for all.
-function mayShowNews(earlier) {
-  if (!isWorthIt(earlier)) return null;
-  const drawn = new Set(earlier.map((node) => node[7] && node[0]));
+// A test for the elements that can show text which they did not at the last action. Null stands for all.
+function mayShowNews() {
+  if (!isWorthIt() || wasInPause) return null;
+  const drawn = new Set(lastRead.map((node) => node[7] && node[0]));
   return (el) => !drawn.has(ids.get(el)) || changes.has(el);
 }
 
-// `earlier` are the nodes that this gave last.
-function snapshotAfter(earlier, actedOn) {
-  const shot = snapshot(actedOn && isWorthIt(earlier) ? takingOver(earlier, actedOn) : null);
-  changes = new Map();
+function snapshotAfter(actedOn, { inPause = false } = {}) {
+  const shot = snapshot(actedOn && isWorthIt() ? takingOver(lastRead, actedOn) : null);
+  [changes, lastRead, wasInPause] = [new Map(), shot.nodes, inPause];
   return shot;
 }

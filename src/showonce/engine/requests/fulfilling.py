@@ -1,16 +1,13 @@
-"""The interpreter's side of requests: the steps that match by meaning, and what lasts from row to row."""
+"""The interpreter's side of requests: the steps that match by meaning, and what lasts from row to row.
+
+Most programs have none, so what carries them out is imported on first use.
+"""
 
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from showonce.engine.requests.basket import verify_basket
-from showonce.engine.requests.catalogue import Catalogue
-from showonce.engine.requests.cells import as_on_the_page
-from showonce.engine.requests.choosing import Chooser
-from showonce.engine.requests.exploring import Explorer
 from showonce.engine.requests.leftovers import Leftovers
-from showonce.engine.requests.row import RowRequests
 from showonce.engine.requests.talk import Chosen, Talk
 from showonce.engine.stops import Failed
 from showonce.engine.turn import Turn
@@ -19,6 +16,9 @@ from showonce.program.model import NO_TARGET
 
 if TYPE_CHECKING:
     from showonce.engine.interpreter import Interpreter
+    from showonce.engine.requests.catalogue import Catalogue
+    from showonce.engine.requests.choosing import Chooser
+    from showonce.engine.requests.row import RowRequests
 
 
 class Fulfilling:
@@ -28,6 +28,8 @@ class Fulfilling:
         self.basket: Sequence[str] | None = None
         """What the rows have put into the basket. None if they put nothing there, as in a dry run."""
         self._interpreter = interpreter
+        steps = s.walk(interpreter.program.steps)
+        self._has_requests = any(isinstance(step, s.ForEachRequest) for step in steps)
         self._row: RowRequests | None = None
         self._written: dict[str, str] = {}
         """The cells that now stand in the page's words, as the sheet has them."""
@@ -35,11 +37,15 @@ class Fulfilling:
         self._matched: list[Chosen] = []
 
     @cached_property
-    def _catalogue(self) -> Catalogue:
+    def _catalogue(self) -> "Catalogue":
+        from showonce.engine.requests.catalogue import Catalogue
+
         return Catalogue(self._interpreter.program)
 
     @cached_property
-    def _chooser(self) -> Chooser:
+    def _chooser(self) -> "Chooser":
+        from showonce.engine.requests.choosing import Chooser
+
         return Chooser(self._interpreter, self._catalogue)
 
     @property
@@ -55,7 +61,9 @@ class Fulfilling:
         if turn.inputs.values is self._values:
             turn.inputs.values |= self._written
         self._row, self._written, self._matched, self._values = None, {}, [], turn.inputs.values
-        if steps is self._interpreter.program.steps and self._catalogue.steps:
+        if steps is self._interpreter.program.steps and self._has_requests:
+            from showonce.engine.requests.row import RowRequests
+
             self._chooser.begin()
             self._row = RowRequests(
                 self._interpreter, turn, self._talk, self._catalogue, self._chooser, self.leftovers
@@ -90,6 +98,10 @@ class Fulfilling:
         return {"requests": self._row.asked.saved()}
 
     async def do(self, step: s.RequestStep, turn: Turn, following: Sequence[s.Step]) -> None:
+        from showonce.engine.requests.basket import verify_basket
+        from showonce.engine.requests.cells import as_on_the_page
+        from showonce.engine.requests.exploring import Explorer
+
         run = self._interpreter
         build = run.program.targets.get(step.key, NO_TARGET)
         if isinstance(step, s.VerifyBasket):

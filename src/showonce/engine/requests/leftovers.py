@@ -1,41 +1,17 @@
 """What a row that stopped had chosen, in case the site keeps a draft and shows it to the next row."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
-from showonce.engine.requests.wants import Want
 from showonce.engine.stops import Parked
-from showonce.page.options import Option
 
-
-@dataclass(frozen=True)
-class Change:
-    want: Want
-    undo: Want | None
-    """None for a button, and for the first radio of its group to be chosen."""
-
-    @classmethod
-    def of(cls, want: Want, among: Sequence[Option]) -> "Change":
-        option = want.option
-        match option.kind:
-            case "box":
-                return cls(want, Want(option, option.on))
-            case "radio":
-                was = (other for other in among if other.on and other.family == option.family)
-                return cls(want, next(map(Want, was), None))
-            case "counter":
-                return cls(want, Want(option, option.on, option.count))
-            case "text" | "memo":
-                return cls(want, Want(option, value=""))
-        return cls(want, None)
-
-    def holds_in(self, now: Option) -> bool:
-        held = (now.node and now.node.value) or ""
-        if now.kind in ("text", "memo"):
-            return str(self.want.value) in held
-        if now.kind == "date":
-            return bool(held) and held != (self.want.option.node and self.want.option.node.value)
-        return now.on if now.kind == "button" else Want(now, self.want.on, self.want.value).is_met
+if TYPE_CHECKING:
+    from showonce.engine.requests.change import Change
+    from showonce.engine.requests.wants import Want
+    from showonce.page.options import Option
 
 
 @dataclass
@@ -58,6 +34,6 @@ class Leftovers:
                     f'The page still has "{option.label}" from a row that stopped, and that cannot be taken '
                     "back. Clear it in the site."
                 )
-            undos.append(Want(now[change.undo.option.key], change.undo.on, change.undo.value))
+            undos.append(replace(change.undo, option=now[change.undo.option.key]))
         self.changes = [change for change in self.changes if change not in here]
         return undos

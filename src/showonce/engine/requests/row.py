@@ -14,9 +14,10 @@ from typing import TYPE_CHECKING
 from showonce.engine.gate import Upcoming
 from showonce.engine.requests.asked import Asked
 from showonce.engine.requests.catalogue import Catalogue
+from showonce.engine.requests.change import Change
 from showonce.engine.requests.choosing import Chooser, OnlyATab
 from showonce.engine.requests.exploring import Explorer
-from showonce.engine.requests.leftovers import Change, Leftovers
+from showonce.engine.requests.leftovers import Leftovers
 from showonce.engine.requests.talk import Doubt, Talk, Unsure
 from showonce.engine.requests.wants import Fit, Want, candidate, name_of
 from showonce.engine.stops import Parked, StartOver, Stop

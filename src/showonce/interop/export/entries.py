@@ -47,9 +47,8 @@ def entry(step: s.Entering, target: Target, found: Code) -> Code:
         case "radios" | "boxes":
             return call("choose_among", found, value, label=label, several=target.widget == "boxes" or None)
         case "chips":
-            return call(
-                "choose", found.call("locator", f":scope > {css_of(parts['option'])}"), value, several=True
-            )
+            chips = found.call("locator", f":scope > {css_of(parts['option'])}")
+            return call("choose_among", chips, value, several=target.several or None)
         case "list":
             option = css_of(parts["option"]) if "option" in parts else None
             return call(
@@ -74,6 +73,8 @@ def entry(step: s.Entering, target: Target, found: Code) -> Code:
             )
         case "segments":
             return call("fill_segments", found, value)
+        case "editor" if target.tag == "textarea":
+            raise Inexpressible("a code editor")
         case "editor":
             return call("write", found, value, copies=target.copies or None)
         case "slider" if target.role == "slider":
@@ -86,6 +87,5 @@ def entry(step: s.Entering, target: Target, found: Code) -> Code:
             return call("choose_any", PAGE, text_of(step.words), value)
         case None:
             return _typed(step, target, found)
-    raise Inexpressible(
-        {"stepper": "a plus/minus counter"}.get(target.widget or "", f"this kind of {target.widget}")
-    )
+    names = {"stepper": "a plus/minus counter", "cell": "a cell that is edited in place"}
+    raise Inexpressible(names.get(target.widget or "", f"this kind of {target.widget}"))

@@ -42,6 +42,8 @@ def css_of(target: Target, *, attributes: bool = True) -> str:
 
 
 def _record_css(kind: str) -> str:
+    if kind == "[role=row]":
+        return kind
     tag, dot, name = kind.partition(".")
     return f"#{_name(kind[1:])}" if kind.startswith("#") else _name(tag) + dot + _name(name)
 

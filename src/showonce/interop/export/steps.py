@@ -8,12 +8,12 @@ from showonce.interop.export import locators
 from showonce.interop.export.code import INDENT, PAGE, ROW, Code, Inexpressible, block, call, literal
 from showonce.interop.export.entries import entry
 from showonce.interop.export.lists import pager_of, records_of
-from showonce.interop.export.values import CHOSEN, entered, message, pattern, text_of
+from showonce.interop.export.values import CHOSEN, cell, entered, message, pattern, text_of
 from showonce.program import english
 from showonce.program import steps as s
 from showonce.program.model import NO_TARGET, Program
 from showonce.program.targets import Target
-from showonce.program.template import parse, slots
+from showonce.program.template import Slot, narrowing, parse, slots
 from showonce.values.text import fold
 
 
@@ -34,6 +34,8 @@ class Writer:
     program: Program
     refusals: list[str] = field(default_factory=list)
     """Each step that cannot be expressed, with the reason. All writers share the list."""
+    named: set[str] = field(default_factory=set)
+    """The columns by which steps have named their elements so far. All writers share the set."""
     depth: int = 1
     item: Code | None = None
     loops: int = 0
@@ -135,9 +137,13 @@ class Writer:
         target = self.program.target_of(step)
         around = list(self._around(step, target, rest))
         # An empty cell skips the step. Other entries see to that themselves.
-        guards = []
+        guards, added = [], narrowing(step.words, self.named)
+        if not isinstance(step, s.Entering):
+            self.named.update(slot.name for slot in slots(step.words))
         if isinstance(step, s.Entering) and (target.widget == "chooser" or step.commits):
             guards = [entered(step).after(f"{CHOSEN} := " if target.widget == "chooser" else "")]
+        elif added and not (step.commits or isinstance(step, s.Entering)):
+            guards = [Code(" or ".join(str(cell(Slot(name))) for name in added))]
         elif isinstance(step, s.Click) and slots(step.words) and not (step.commits or target.loads):
             guards = [text for text in [text_of(step.words)] if text != CHOSEN]
         inner = self._inner(len(guards) + len(around))
@@ -200,7 +206,7 @@ class Writer:
                 lambda scope: scope.call("locator", locators.css_of(target.parts["scroller"])),
             )
             found = call("scrolled_to", found, box)
-        return self._lines(call("click", found))
+        return self._lines(call("click", found, twice=step.twice or None))
 
     def _if(self, step: s.If) -> list[str]:
         test = step.condition

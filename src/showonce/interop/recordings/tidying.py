@@ -59,7 +59,7 @@ class _Tidier:
         if element.tag in ("body", "html"):
             return self._recording.idle.append("click on the background")
         if deed.verb == "double click":
-            return self._recording.refuse(deed.place, "a program cannot double-click")
+            return self._recording.refuse(deed.place, "a double click can be taught, but not imported")
         if self._follows_its_label(element):
             self.kept.pop()
         hover, self._hover = self._hover, None

@@ -11,7 +11,8 @@ from pathlib import PureWindowsPath
 from urllib.parse import urlsplit
 
 from showonce.runner.account import Account, Outcome
-from showonce.runner.results import STATE_WORDS, TROUBLES
+from showonce.runner.results import STATE_WORDS
+from showonce.runner.store.entry import TROUBLES
 from showonce.trace.secrecy import HIDDEN, may_be_secret, redact
 
 # A browser lays out only the open part of a table, but parses all. 600,000 cells take it a few seconds.

@@ -6,6 +6,7 @@ explains. They go by roles and by what changed between snapshots, since many wid
 
 from collections.abc import Sequence
 
+from showonce.learn.gestures.cells import edited_cell
 from showonce.learn.gestures.dates import calendar, segments
 from showonce.learn.gestures.dials import counter, slider, switch
 from showonce.learn.gestures.lists import dropdown
@@ -14,7 +15,7 @@ from showonce.trace.actions import Action
 
 # Paging a calendar from today to a date of birth takes many clicks.
 _LONGEST_GESTURE = 600
-_RECOGNISERS = (segments, calendar, counter, slider, dropdown, switch)
+_RECOGNISERS = (segments, edited_cell, calendar, counter, slider, dropdown, switch)
 
 
 def recognise(actions: Sequence[Action]) -> Move | None:

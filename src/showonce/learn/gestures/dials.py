@@ -111,14 +111,18 @@ def _toggle(action: Action, pressed: Node) -> Move | None:
     return Move("check", [action], node, action.snapshot, ["no" if is_on(node) else "yes"], "toggle")
 
 
+def _is_native_box(node: Node) -> bool:
+    return node.tag == "input" and node.checked is not None
+
+
 def switch(actions: Sequence[Action]) -> Move | None:
-    """A box, switch or radio button that is not an input."""
+    """A box, switch or radio button that is not an input, or one that a script sets without an event."""
     first = actions[0]
     if first.node is None or first.loads_page or not (first.kind == "click" or first.is_key(" ", "Enter")):
         return None
     node = next(filter(_is_switch, upwards(first.node, 6)), None)
     if node is None:
-        node = near(first.node, _is_switch, levels=2)
+        node = near(first.node, _is_switch, levels=2) or near(first.node, _is_native_box, levels=2)
         now = node and first.later(node)
         if not (node and now and now.checked != node.checked and _works(first.node, node)):
             return _toggle(first, first.node)

@@ -15,11 +15,12 @@ from showonce.page import wording
 from showonce.page.roles import says_it_opens_a_list
 from showonce.page.sections import is_field, surroundings, takes_text
 from showonce.page.snapshot import Node, Snapshot
-from showonce.page.widgets import counterpart, divided_text, says, shown_by
+from showonce.page.widgets import counterpart, divided_text, label_of, says, shown_by
 from showonce.trace.actions import Action
 from showonce.values.text import fold
 
 TAG_KEYS = ("Enter", ",", ";", " ")
+_BACKGROUND = ("html", "body", "main", "form")
 
 
 def _list_ids(move: Move) -> set[int]:
@@ -45,9 +46,9 @@ def _gained(move: Move) -> list[str]:
 
 
 def _with_option(move: Move, option: Node, snapshot: Snapshot) -> Move:
-    move.values, move.parts = [option.text], {"option": (option, snapshot)}
+    move.values, move.parts = [label_of(option)], {"option": (option, snapshot)}
     move.unreadable = not any(
-        _is_displayed(move, t) for t in (option.text, *divided_text(option).split(" | "))
+        _is_displayed(move, t) for t in (label_of(option), *divided_text(option).split(" | "))
     )
     move.several = takes_several(move.element, option)
     return move
@@ -64,7 +65,7 @@ def _clicked(move: Move, click: Action, clicked: Node) -> Move | None:
     """The move, if what was clicked is an option of its control."""
     control, option = move.element, option_of(clicked, move.snapshot)
     stated = says_it_opens_a_list(control)
-    if not option.text or (_belongs_to_a_chooser(clicked, option, move.snapshot) and not stated):
+    if not label_of(option) or (_belongs_to_a_chooser(clicked, option, move.snapshot) and not stated):
         return None
     if click.writes and wording.SAVES.search(option.text) and pressable(clicked).role == "button":
         return None
@@ -76,7 +77,8 @@ def _clicked(move: Move, click: Action, clicked: Node) -> Move | None:
     ):
         return None
     _with_option(move, option, click.snapshot)
-    if stated and option.role in OPTION_ROLES:
+    in_listbox = any(outer.role == "listbox" for outer in option.ancestors()) and not click.loads_page
+    if stated and (option.role in OPTION_ROLES or (in_listbox and option.role != "button")):
         return move
     # The results of a search lead on to a record, and the search field is then gone or still asks.
     stays = counterpart(control, click.after)
@@ -91,6 +93,8 @@ def _clicked(move: Move, click: Action, clicked: Node) -> Move | None:
     # Choosing what the control said already changes nothing.
     shown = [*gained, stays.value or stays.text] if closed_on_it else gained
     names_it = any(says(text, part) for text in shown for part in parts)
+    # A field may keep only the code, and have the option's words written beside it in pieces.
+    names_it |= bool(move.searched and closed_on_it) and all(text in option.text for text in gained)
     was = counterpart(control, click.snapshot) or control
     is_same = stays.id == control.id or says_it_opens_a_list(stays) or control.role != "button"
     counts_it = is_same and closed_on_it and stays.text != was.text and pressable(clicked).role != "button"
@@ -113,7 +117,6 @@ def _keyed(move: Move, key: Action) -> Move | None:
     ]  # fmt: skip
     if offered and key.value in ("Enter", "Tab", " "):
         _with_option(move, offered[-1], key.snapshot)
-        move.values = [offered[-1].text]
     elif typed and not now.value and fold(typed.strip()) in map(fold, gained) and not key.writes:
         move.values, move.widget, move.several = [typed.strip()], "tags", True
     elif says_it_opens_a_list(move.element) and gained and gained != [typed]:
@@ -133,6 +136,9 @@ def _opened(first: Action) -> Node | None:
     control = control_of(node)
     if says_it_opens_a_list(control) or takes_text(control):
         return control
+    # A click on the page's background closes one list, and opens none.
+    if control.tag in _BACKGROUND or sum(is_field(one) and one.seen for one in control.subtree()) > 1:
+        return None
     leads_on = first.writes or (first.after is not None and first.after.url != first.snapshot.url)
     searches = control.role == "button" and wording.LOOKS.fullmatch(control.words)
     return None if searches or is_field(control) or control.role == "tab" or leads_on else control
@@ -230,10 +236,12 @@ def continued(previous: Move, actions: Sequence[Action]) -> int:
         return 0
     option, earlier = option_of(node, previous.snapshot), previous.parts["option"][0]
     is_button = pressable(node).role == "button" != earlier.role
+    # Options that are custom elements share no wrapper but the control.
+    in_list |= option.in_shadow and option.role == "option" and earlier.id in action.snapshot.seen_ids
     if in_list and (option.tag, option.role) == (earlier.tag, earlier.role) and not is_button:
         run = [action, *(one for one in actions[1:2] if _ticks(action, one))]
         previous.several |= previous.unreadable
-        add_choice(previous, Move("choose", run, values=[option.text], widget="list"))
+        add_choice(previous, Move("choose", run, values=[label_of(option)], widget="list"))
         return len(run)
     control = counterpart(previous.element, action.snapshot)
     closes = all(vanished(one, action) for one in lists) and not action.writes

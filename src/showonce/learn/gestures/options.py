@@ -18,7 +18,8 @@ def control_of(node: Node) -> Node:
         return one.attrs.get("aria-hidden") != "true" and (says_it_opens_a_list(one) or takes_text(one))
 
     if outer := next((one for one in upwards(node, 6) if one.role == "combobox"), None):
-        return outer
+        inner = (one for one in outer.subtree() if one.role == "combobox" and one.name and one.visible)
+        return next(inner, outer)
     pressed = face(node)
     beside = near(node, is_control, levels=3)
     if beside and says_it_opens_a_list(beside) and surroundings(beside).holds(node):

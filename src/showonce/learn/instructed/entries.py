@@ -8,7 +8,7 @@ from showonce.learn.instructed.model import Demo, Mention, Said
 from showonce.meaning.sentences import Span, kind_of, occurrences, quoted_spans, spans
 from showonce.meaning.synonyms import likeliest
 from showonce.page.calling import parts_of
-from showonce.page.finding import group_of
+from showonce.page.groups import group_of
 from showonce.values.dates import date_readings
 from showonce.values.lists import split_list
 from showonce.values.spoken import split_spoken

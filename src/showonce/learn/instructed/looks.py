@@ -8,7 +8,8 @@ from itertools import takewhile
 from showonce.learn.aiming import Aim, Aimer
 from showonce.learn.instructed.model import Demo, Role, Said
 from showonce.page.describing import stable_attributes, stable_classes
-from showonce.page.finding import Query, find, group_name, group_of
+from showonce.page.finding import Query, find
+from showonce.page.groups import group_name, group_of
 from showonce.page.sections import is_field, shape
 from showonce.page.seeking import are_interchangeable, is_built_like, record_kind
 from showonce.page.snapshot import Node

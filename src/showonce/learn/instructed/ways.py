@@ -20,7 +20,7 @@ from showonce.learn.instructed.model import Demo, Mention, Role, Said
 from showonce.learn.instructed.records import SMALL_WORDS
 from showonce.learn.moves import ENTERING
 from showonce.meaning.sentences import Span, read, wording_of
-from showonce.page.finding import group_name, group_of
+from showonce.page.groups import group_name, group_of
 from showonce.page.records import describe_value
 from showonce.program.instructions import ACTION, Instruction
 from showonce.program.template import CHOICE, TODAY

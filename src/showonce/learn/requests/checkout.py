@@ -10,8 +10,8 @@ from showonce.learn.moves import Move
 from showonce.learn.requests.columns import is_a_search
 from showonce.page.finding import innermost
 from showonce.page.options.model import build_of, is_built
-from showonce.page.options.openers import INTO_BASKET
 from showonce.page.snapshot import Node, common_ancestor
+from showonce.page.wording import INTO_BASKET
 from showonce.program import steps as s
 from showonce.program.template import Slot
 

@@ -19,7 +19,6 @@ LEADS_ON = re.compile(
     re.IGNORECASE,
 )
 """What a control is called that does something to the whole order, and so is neither option nor opener."""
-INTO_BASKET = re.compile(r"\b(?:add|put)\b.*\b(?:basket|cart|bag|trolley|tray|order)\b", re.IGNORECASE)
 _SAYS_MORE = re.compile(
     r"^\W*(?:(?:show|see) (?:more|all)|more\W*$|(?:more|other|all|advanced) (?:options|choices|extras)"
     r"|customi[sz]e|personali[sz]e)|[▸▹►▶▾▼▿▽⌄˅]",

@@ -8,6 +8,7 @@ from showonce.engine.requests.talk import Candidate, Doubt
 from showonce.program.requests import Answer
 
 State = Literal["pending", "running", "committing", "done", "failed", "parked", "uncertain", "skipped"]
+TROUBLES = ("failed", "parked", "uncertain")
 
 CUT_OFF = "The run ended while this row was being sent. Check whether the site has it."
 """The note of a row that was found in `committing` with nobody left to finish it."""

@@ -61,11 +61,12 @@ async def _work(
     async with browsers(headless=True) as source:
 
         async def episode(drawn: Drawn, script: Script | None) -> list[Example] | str:
-            browser = await source.get()
+            # A browser that will not start again stops the command, and not just this episode.
+            await source.get()
             if performer.yes:
                 file.begin(performer.clean(drawn.instruction))
             try:
-                return await performer.perform(drawn, script, browser)
+                return await performer.perform(drawn, script, source)
             except (Stop, SurfaceError, BadInput) as error:
                 return performer.clean(str(error))
 

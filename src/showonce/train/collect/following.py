@@ -18,7 +18,8 @@ from showonce.engine.patience import CALM_S, STILL_S
 from showonce.engine.stops import Failed, Parked
 from showonce.errors import BadInput, nobody
 from showonce.page.calling import options_for
-from showonce.page.finding import Query, find, group_of
+from showonce.page.finding import Query, find
+from showonce.page.groups import group_of
 from showonce.page.openers import openers
 from showonce.page.snapshot import Node, Snapshot
 from showonce.program import english

@@ -24,7 +24,9 @@ from showonce.train.collect.notebook import Notebook
 from showonce.train.collect.templates import Drawn
 
 if TYPE_CHECKING:
-    from playwright.async_api import Browser, Page
+    from playwright.async_api import Page
+
+    from showonce.browser.launch import Browsers
 
 Script = tuple[Definition, dict[str, str]]
 """A program, and its cells for one instruction."""
@@ -94,10 +96,10 @@ class Performer:
             self._secrets |= {(site, name): found.get(name, "") for name in definition.secrets()}
         return {name: self._secrets[site, name] for name in definition.secrets()}
 
-    async def perform(self, drawn: Drawn, script: Script | None, browser: "Browser") -> list[Example]:
+    async def perform(self, drawn: Drawn, script: Script | None, source: "Browsers") -> list[Example]:
         """Raises a `Stop` if the episode is of no use. Each begins in a new session, as `do` does."""
         notebook = Notebook(drawn.instruction, page_tokens=self.page_tokens)
-        page = await new_page(browser, login=(script[0].login or script[0].start) if script else self.url)
+        page = await new_page(source, login=(script[0].login or script[0].start) if script else self.url)
         try:
             if script:
                 await follow(

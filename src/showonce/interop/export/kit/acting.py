@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote, urljoin, urlsplit
 
-from playwright.sync_api import Download, Locator, Page
+from playwright.sync_api import Download, Error, Locator, Page
 
 from showonce.browser.downloads import reserve
 from showonce.interop.export.kit.cells import Row
@@ -15,6 +15,7 @@ from showonce.interop.export.kit.messages import Message
 from showonce.interop.export.kit.session import (
     CALM_S,
     Failed,
+    js_locator,
     js_values,
     session,
     wait_for_replies,
@@ -25,6 +26,8 @@ from showonce.interop.export.kit.session import (
 def uncovered(locator: Locator) -> Locator:
     """The only match, once a banner or an open menu no longer lies over it. No click is ever forced."""
     element = one(locator)
+    if (row := js_locator(element, "revealerOf")).count():
+        row.hover()
     for attempt in range(3):
         if wait_until(lambda: not any(js_values(element, "isCovered")), CALM_S):
             break
@@ -48,10 +51,15 @@ def action() -> Iterator[None]:
     wait_for_replies()
 
 
-def click(locator: Locator) -> None:
+def click(locator: Locator, *, twice: bool = False) -> None:
     element = uncovered(locator)
-    with action():
-        element.click()
+    try:
+        with action():
+            element.click(click_count=2 if twice else 1)
+    except Error:
+        if any(js_values(element, "isCovered")):
+            raise Failed("The element is disabled, or something lies over it.") from None
+        raise
 
 
 def pointing_at(menu: Locator, locator: Locator) -> Locator:

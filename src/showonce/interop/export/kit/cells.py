@@ -13,7 +13,7 @@ from showonce.values.dates import format_date, parse_date, parse_time, settle_da
 from showonce.values.lists import elements_of
 from showonce.values.numbers import format_number, parse_number, settle_decimal_mark
 from showonce.values.text import fold
-from showonce.values.truth import as_yes_no
+from showonce.values.truth import contradicts
 
 
 class Row:
@@ -54,8 +54,8 @@ def park_if_filled(row: Row, *columns: str) -> None:
 
 
 def park_unless(row: Row, column: str, shown: str) -> None:
-    """Every shown row said this, so no step touches its box."""
-    if as_yes_no(row[column]) is (shown == "no"):
+    """Every shown row said this, so no step tells it from anything else."""
+    if contradicts(row[column], shown):
         raise Parked(f"No step says what to do with this row's {column}.")
 
 

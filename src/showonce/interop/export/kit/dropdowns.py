@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from playwright.sync_api import Locator
 
 from showonce.interop.export.kit.acting import action, click
-from showonce.interop.export.kit.entering import Entry, choose_among, select
+from showonce.interop.export.kit.entering import Entry, choose_among, leave_field, select
 from showonce.interop.export.kit.finding import Scope, field, group, one
 from showonce.interop.export.kit.session import (
     CALM_S,
@@ -38,6 +38,13 @@ def hold_choices(control: Locator, choices: list[list[str]], again: Callable[[],
     session.entries.append(Entry(control, ", ".join(names[0] for names in choices), wrong, again))
 
 
+def note_shown(control: Locator) -> None:
+    """What the field before has opened must not pass for this one's, or come to lie over it."""
+    leave_field(control.page)
+    js_values(control, "atRest")
+    js_values(control, "noteShown")
+
+
 def opened(control: Locator, css: str) -> Locator:
     """What has appeared since `noteShown` looked."""
     return js_locator(js_locator(control, "documentOf").locator(css), "isNew")
@@ -53,6 +60,7 @@ def fitting_options(options: Locator, css: str, value: str, label: str | None) -
 def pick_option(control: Locator, value: str, css: str, label: str | None, searches: bool) -> list[str]:
     """Type and click the exact option. Enter would take whichever one a stale list has marked."""
     options, search = opened(control, css), js_locator(control, "searchField")
+    js_values(control, "atRest")
     wait_until(lambda: options.count() or search.count(), STILL_S)
     if (searches or not fitting_options(options, css, value, label)) and search.count():
         with action():
@@ -124,7 +132,7 @@ def choose_in_list(
                 continue
             if not is_open(has_picked):
                 if not has_picked:
-                    js_values(control, "noteShown")
+                    note_shown(control)
                 click(js_locator(control, "faceOf"))
             choices.append(pick_option(control, wanted, option, label, searches))
             has_picked = True

@@ -6,15 +6,21 @@ from typing import NamedTuple
 
 from playwright.sync_api import Error
 
+from showonce.interop.export.kit.cells import join
 from showonce.interop.export.kit.session import js_values, session
-from showonce.page.wording import TROUBLE
-from showonce.values.text import fold
+from showonce.page.wording import TROUBLE, counts_nothing
+from showonce.values.text import APART, fold
 
 
 class Message:
     """A text in which * stands for any text, and each {} for one of the cells."""
 
     def __init__(self, pattern: str, *cells: str) -> None:
+        if any(cells) and not all(cells):
+            # A page leaves out an empty cell with its punctuation.
+            pattern = join(pattern, *("\0" * bool(cell) for cell in cells))
+            pattern = pattern.replace("{", "{{").replace("}", "}}").replace("\0", "{}")
+            cells = tuple(filter(None, cells))
         self.pattern, self.cells = pattern, cells
 
     def __str__(self) -> str:
@@ -28,6 +34,8 @@ class Message:
             cell = next(cells, "") if text == "\0" else text
             if text == "*" or not cell or (loose and text == "\0"):
                 return "(.*?)"
+            if text == " ":
+                return APART
             return r"\s*".join(map(re.escape, fold(cell).split(" ") if text == "\0" else cell.split(" ")))
 
         # "1 row" becomes "2 rows".
@@ -40,7 +48,11 @@ class Message:
     def is_in(self, line: str, *, loose: bool = False) -> bool:
         """Not if the line denies it, as "Not saved" does. `loose` lets a page shorten the cells."""
         found = re.search(rf"(?<!\w){self._regex(loose=loose)}(?!\w|[-./]\w)", fold(line))
-        if not found or "0" in found.groups() or (loose and not re.search(r"\w", self.pattern)):
+        if (
+            not found
+            or counts_nothing(line, found.groups())
+            or (loose and not re.search(r"\w", self.pattern))
+        ):
             return False
         sentence = re.split(r"[.!?]\s", fold(line)[: found.start()])[-1] + found[0]
         return all(word in fold(str(self)) for word in TROUBLE.findall(sentence))

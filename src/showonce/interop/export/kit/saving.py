@@ -23,7 +23,7 @@ from showonce.interop.export.kit.session import (
     writes,
 )
 from showonce.page.request import address_of
-from showonce.page.wording import TROUBLE
+from showonce.page.wording import MISHAP, TROUBLE, is_praise
 from showonce.values.text import fold
 
 
@@ -46,6 +46,20 @@ def complaints(before: Glance, now: Glance, entries: list[Entry]) -> str:
         marked = [line for line in marked if line in troubled]
     said = [line for line in marked if re.search(r"[^\W\d]", line)] or (troubled if len(new) <= 3 else [])
     return " ".join(dict.fromkeys(said))[:400]
+
+
+def may_have_been_kept(before: Glance, now: Glance, said: str) -> bool:
+    """A person sends a refused row again, so nothing in the replies or on the page may speak against that."""
+    statuses = writes()
+    if any(status in (0, 408) or status >= 500 for status in statuses):
+        return True
+    if all(status >= 400 for status in statuses):
+        return False
+    new = [line for line in now.fresh if line not in before.lines]
+    messages = [said, *(new if len(new) <= 3 else [])]
+    pages = [status for request, status in session.requests.items() if request.is_navigation_request()]
+    is_dead_end = any(not 0 < status < 400 for status in pages[-1:])
+    return is_dead_end or any(MISHAP.search(line) or is_praise(line) for line in messages)
 
 
 @contextmanager
@@ -97,11 +111,11 @@ def saving(
         if kept and taken and (writes() or quiet >= CALM_S):
             session.saves += 1
             return
-        broke = any(status == 0 or status >= 500 for status in writes())
-        if quiet >= CALM_S and (broke or asks_password() > asked):
-            break
         if quiet >= CALM_S and (said or not taken):
-            raise Failed(f"The site refused it. {said}".strip())
+            if asks_password() > asked or may_have_been_kept(before, now, said):
+                break
+            if said or all(status >= 400 for status in writes()):
+                raise Failed(f"The site refused it. {said}".strip())
     raise Uncertain(
         "It was sent, but nothing shows that it was kept. Look on the site before sending it again."
     )

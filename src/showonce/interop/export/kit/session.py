@@ -11,6 +11,7 @@ from typing import Any
 from playwright.sync_api import Dialog, Error, Locator, Page, Request, Response
 
 from showonce.page.request import same_site
+from showonce.page.wording import NAMING_TAGS, says_busy
 
 TIMEOUT_S = 15.0
 """The longest wait for each step, unless --timeout says otherwise."""
@@ -123,10 +124,12 @@ def js_locator(locator: Locator, function: str, *arguments: object) -> Locator:
 
 def js_values(locator: Locator, function: str, *arguments: object) -> list[Any]:
     """What one of the page functions says of each match, without waiting for any."""
-    script = "(all, [name, ...rest]) => all.map((el) => pageFunctions[name](el, ...rest))"
+    script = "(all, [name, ...rest]) => Promise.all(all.map((el) => pageFunctions[name](el, ...rest)))"
     try:
         return list(locator.evaluate_all(script, [function, *arguments]))
     except Error as error:
+        if "Frame was detached" in error.message:
+            return []
         if "context was destroyed" not in error.message:
             raise
         return js_values(locator, function, *arguments)
@@ -146,6 +149,12 @@ def page_texts() -> str:
     return "\n".join(texts)
 
 
+def is_loading(text: str) -> bool:
+    signs = [line.strip() for line in text.splitlines() if says_busy(line)]
+    names = session.page.context.pages[-1].locator(",".join(NAMING_TAGS))
+    return any(says_busy(sign, is_name=sign in map(str.strip, js_values(names, "textOf"))) for sign in signs)
+
+
 def looks() -> Iterator[float]:
     """At each moment worth a look, how long the page has been quiet: forever, once time is up."""
     changed = monotonic()
@@ -155,7 +164,7 @@ def looks() -> Iterator[float]:
         pause()
         # Without digits, or a clock would keep the page busy.
         now = re.sub(r"\d", "", page_texts())
-        if now != before or session.pending or re.search(r"(?im)^(loading|please wait)( \w+){0,2}\W*$", now):
+        if now != before or session.pending or is_loading(now):
             before, changed = now, monotonic()
         yield monotonic() - changed
     yield math.inf

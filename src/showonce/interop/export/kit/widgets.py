@@ -8,7 +8,7 @@ from decimal import Decimal, InvalidOperation
 from playwright.sync_api import Locator
 
 from showonce.interop.export.kit.acting import click
-from showonce.interop.export.kit.dropdowns import opened, shown_by
+from showonce.interop.export.kit.dropdowns import note_shown, opened, shown_by
 from showonce.interop.export.kit.entering import Entry, fill, holds, leave_field
 from showonce.interop.export.kit.finding import one
 from showonce.interop.export.kit.session import (
@@ -64,8 +64,9 @@ def pick_date(
         raise Failed(f'The calendar needs a date, and "{value}" is none.')
     control = one(locator)
     takes_text = control.evaluate("(el) => el.matches('input:read-write')")
-    js_values(control, "noteShown")
+    note_shown(control)
     click(js_locator(control, "nearest", opener) if opener else control)
+    js_values(control, "atRest")
     if turn_to_month(control, day, 36 if takes_text else 1200):
         wait_until(lambda: False, CALM_S)
         click(js_locator(control, "dayCells").nth(day.day - 1))

@@ -23,7 +23,13 @@ function fieldName(el) {
   return statedLabel(el) || ownWords || besideLabel(el) || tidy(el.placeholder || el.title || "");
 }
 
-const isCalled = (el, name) => isOperable(el) && same(fieldName(el), name);
+// A multi-select may add a count of its choices to its name, once it has been found by that.
+function isCalled(el, name) {
+  const called = (globalThis.called ??= new WeakMap());
+  const now = isOperable(el) ? fieldName(el) : null;
+  if (now !== null && same(now, name)) called.set(el, now);
+  return now !== null && called.has(el) && same(called.get(el), name) && (same(now, name) || (el.role === "combobox" && now.startsWith(called.get(el))));
+}
 
 // A highlighted "INV-1" in "INV-10" is no text of its own.
 function reads(el, text) {
@@ -73,7 +79,7 @@ function handleOf(el) {
   el.scrollIntoView({ block: "nearest" });
   const { x, y, width, height } = el.getBoundingClientRect();
   const isFree = isSeen(el) && el.getRootNode().elementFromPoint(x + width / 2, y + height / 2) === el;
-  return [(!isFree && [...(el.labels ?? [])].find(isSeen)) || el];
+  return [(!isFree && standInsOf(el).find(isSeen)) || el];
 }
 
 // Classes say what is ticked where no state does.
@@ -124,6 +130,12 @@ function isCovered(el) {
   return isDisabled(el) || (top !== null && !holds(el, top) && !holds(top, el));
 }
 
+// A row's controls may lie off the page until the pointer is over the row.
+function revealerOf(el) {
+  const isOffPage = (one) => one.getBoundingClientRect().right + scrollX < -1000;
+  return isOffPage(el) ? lineage(el).filter((up) => isSeen(up) && !isOffPage(up)).slice(0, 1) : [];
+}
+
 const isClosedMenu = (el) =>
   isSeen(el) && [...el.children].some((one) => !isDrawn(one) && one.querySelector("a,button,[role=menuitem]"));
 
@@ -132,5 +144,7 @@ function isInGroup(el, name) {
   const isKin = (node) => node.nodeType === Node.ELEMENT_NODE && subtree(node).some((one) => el.name && one.name === el.name);
   const textBefore = (node) => (!node ? "" : (!isKin(node) && tidy(shownText(node))) || textBefore(node.previousSibling));
   const names = lineage(el).slice(0, 7).flatMap((up) => [textBefore(up.previousSibling), up === el ? "" : statedLabel(up)]);
-  return names.some((one) => same(one, name));
+  const kinIn = (up) => subtree(up).filter((one) => one.localName === el.localName && one.type === el.type && one.role === el.role);
+  const group = lineage(el).map(kinIn).find((kin) => kin.length > 1) ?? [];
+  return [...names, group.slice(0, 3).map(fieldName).join(" / ")].some((one) => same(one, name));
 }

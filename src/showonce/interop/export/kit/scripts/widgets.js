@@ -7,6 +7,20 @@ function noteShown() {
   globalThis.shownBefore = new WeakSet(queryAll("*", openRoots()).filter(isSeen));
 }
 
+// Lists and calendars fade in and out, beginning some frames after the action or after the last such fading.
+function atRest() {
+  const isBrief = (one) => one.playState === "running" && one.effect.getComputedTiming().endTime <= 1000;
+  return new Promise(async (done) => {
+    let calm = 0;
+    setTimeout(() => done((calm = Infinity)), 1500);
+    while (calm < 5) {
+      await new Promise(requestAnimationFrame);
+      calm = calm < 5 && document.getAnimations().some(isBrief) ? 0 : calm + 1;
+    }
+    done();
+  });
+}
+
 const isNew = (el) => isSeen(el) && !globalThis.shownBefore?.has(el);
 const documentOf = () => [document.documentElement];
 
@@ -102,11 +116,11 @@ function pickerField(el, forYear) {
 
 function pickerArrow(el, onward) {
   const ways = [/prev|back|[‹<←❮◀◄«]|left/i, /next|forward|[›>→❯▶►»]|right/i];
-  const said = (one) => `${textOf(one)} ${one.title} ${one.ariaLabel} ${one.id} ${one.getAttribute("class")}`;
-  const fits = (one) => isSeen(one) && subtree(one).length <= 5 && !/\d/.test(textOf(one)) &&
+  const said = (one) => `${textOf(one)} ${one.title} ${one.ariaLabel} ${one.id} ${one.getAttribute("class")} ${one.dataset.direction}`;
+  const fits = (one) => isSeen(one) && (subtree(one).length <= 5 || one.matches("button,[role=button]")) && !/\d/.test(textOf(one)) &&
     ways[+onward].test(said(one)) && !ways[+!onward].test(said(one));
   const found = lineage(dayCells()[14]).slice(0, 12).map((up) => subtree(up).filter(fits)).find((some) => some.length) ?? [];
-  const arrows = found.filter((one) => !found.includes(one.parentElement));
+  const arrows = found.filter((one) => !found.some((other) => other !== one && other.contains(one)));
   const byMonth = arrows.filter((one) => !/year|super|double|[«»]|<<|>>/i.test(said(one)));
   return (byMonth.length ? byMonth : arrows).slice(0, 1);
 }
