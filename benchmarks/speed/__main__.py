@@ -26,6 +26,7 @@ JOBS = {
     "mui": partial(entering.measure, sites.Mui),
     "react-select": partial(entering.measure, sites.ReactSelect),
     "scrape": scraping.measure,
+    "scrape-far": partial(scraping.measure, round_trip_ms=30),
     "start": starting.measure,
     "recording": recording.measure,
     "length": length.measure,

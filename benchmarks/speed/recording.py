@@ -1,14 +1,17 @@
 """What recording adds to an action on a page of 5,000 elements. The same script works it with and without."""
 
+import asyncio
+import time
 from functools import partial
 
 import showonce
 from benchmarks.speed.launching import playwright_browser
-from benchmarks.speed.turns import Stopwatch, spread, take_turns
+from benchmarks.speed.turns import spread, take_turns
 from tests.support.sites import site
 
 USUAL_ACTIONS, ELEMENTS = 20, 5000
 FIELDS = 20
+PAUSES_S = {"half a second apart, as a person's": 0.5, "one on the heels of another": 0}
 _ROW = "<tr><td>Order {0}<td>Customer {0}<td><span class=state>Open</span><td><a href='/{0}'>Details</a>"
 PAGE = f"""<style>.dark td {{ color: #234 }} td {{ padding: 2px 8px }}</style>
 <form>{"".join(f"<label>Field {n} <input id=f{n}></label>" for n in range(FIELDS))}</form>
@@ -36,32 +39,34 @@ ACTIONS = {
 }
 
 
-async def _timed(page, act, count):
-    """One action more than `count`: the first one also pays for Playwright's own scripts."""
+async def _timed(page, act, count, pause_s):
+    """The mean ms of `count` actions. One more comes first, and pays for Playwright's own scripts."""
     await act(page, 0)
-    watch = Stopwatch()
-    watch.start()
+    spent_s = 0
     for number in range(1, count + 1):
+        await asyncio.sleep(pause_s)
+        began = time.perf_counter()
         await act(page, number)
-    # This waits for whatever the last action has left the page to do.
-    clicks = int(await page.locator("#counter").inner_text())
-    watch.stop(count)
+        if pause_s or number == count:
+            # This waits for whatever the action has left the page to do.
+            clicks = int(await page.locator("#counter").inner_text())
+        spent_s += time.perf_counter() - began
     assert clicks == (0 if act is _fill else count + 1)
-    return watch.cost
+    return 1000 * spent_s / count
 
 
-async def alone(browser, url, act, count):
+async def alone(browser, url, act, count, pause_s):
     async with await browser.new_context() as context:
         page = await context.new_page()
         await page.goto(url)
-        return await _timed(page, act, count)
+        return await _timed(page, act, count, pause_s)
 
 
-async def recorded(browser, url, act, count):
+async def recorded(browser, url, act, count, pause_s):
     async with await browser.new_context() as context:
         page = await context.new_page()
         async with showonce.teach(url, page=page) as demo:
-            cost = await _timed(page, act, count)
+            cost = await _timed(page, act, count, pause_s)
     states = [event.snapshot for event in demo.trace.events if event.snapshot]
     assert len(states) >= count + 1, "An action was not recorded."
     assert all(len(state.nodes) >= ELEMENTS for state in states), "A part of the page was not recorded."
@@ -69,15 +74,15 @@ async def recorded(browser, url, act, count):
 
 
 async def measure(options, folder):
-    print(f"Recording on a page of {ELEMENTS:,} elements: ms added to an action", flush=True)
     async with playwright_browser() as browser:
         with site(PAGE) as served:
-            for title, act in ACTIONS.items():
-                arguments = browser, served.url, act, options.rows or USUAL_ACTIONS
-                sides = {side: partial(side, *arguments) for side in (alone, recorded)}
-                costs = await take_turns(sides, options.turns or 3)
-                pairs = list(zip(costs[recorded], costs[alone], strict=True))
-                added = spread(one.ms - other.ms for one, other in pairs)
-                cpu = spread(one.cpu_ms - other.cpu_ms for one, other in pairs)
-                base = spread(cost.ms for cost in costs[alone])
-                print(f"  {title:<36}{added:<18}CPU {cpu:<18}without recording {base}", flush=True)
+            for pace, pause_s in PAUSES_S.items():
+                print(f"Recording on a page of {ELEMENTS:,} elements: ms added to actions {pace}", flush=True)
+                for title, act in ACTIONS.items():
+                    arguments = browser, served.url, act, options.rows or USUAL_ACTIONS, pause_s
+                    sides = {side: partial(side, *arguments) for side in (alone, recorded)}
+                    costs = await take_turns(sides, options.turns or 2)
+                    added = spread(
+                        one - other for one, other in zip(costs[recorded], costs[alone], strict=True)
+                    )
+                    print(f"  {title:<36}{added:<18}without recording {spread(costs[alone])}", flush=True)

@@ -1,9 +1,11 @@
 """A paged table of Datasette, with a visit to each row's own page. All but the browser's start is timed."""
 
+from contextlib import nullcontext
 from functools import partial
 
 import showonce
 from benchmarks.speed import with_playwright, with_selenium
+from benchmarks.speed.distance import far_away
 from benchmarks.speed.launching import playwright_browser, selenium_browser
 from benchmarks.speed.turns import FLOOR, OURS, PLAYWRIGHT, SELENIUM, Stopwatch, compare
 from tests.apps import datasette
@@ -69,15 +71,18 @@ async def floor(addresses, count):
     return clock.cost
 
 
-async def measure(options, folder):
-    with datasette.running() as app:
+async def measure(options, folder, round_trip_ms=0):
+    with (
+        datasette.running() as app,
+        far_away(app.table_url, round_trip_ms) if round_trip_ms else nullcontext(app.table_url) as table,
+    ):
         plants = app.plants()[: options.rows or USUAL_ITEMS]
         count = len(plants)
         # Even a few items have a second page.
         size = min(PAGE_SIZE, -(-count // 2))
-        url = f"{app.table_url}?id__lte={count}&_size={size}"
+        url = f"{table}?id__lte={count}&_size={size}"
         addresses = [f"{url}&_next={seen}" if seen else url for seen in range(0, count, size)]
-        addresses += [f"{app.table_url}/{plant['Id']}" for plant in plants]
+        addresses += [f"{table}/{plant['Id']}" for plant in plants]
         wanted = [{name: plant[name] for name in ("Name", *DETAILS)} for plant in plants]
 
         async def checked(side, start):
@@ -92,4 +97,7 @@ async def measure(options, folder):
             SELENIUM: partial(checked, selenium, url),
             FLOOR: partial(floor, addresses, count),
         }
-        await compare(f"Datasette, {count} detail pages, {size} to a list page: ms an item", sides, options)
+        where = f" {round_trip_ms} ms away" if round_trip_ms else ""
+        await compare(
+            f"Datasette{where}, {count} detail pages, {size} to a list page: ms an item", sides, options
+        )
