@@ -15,6 +15,19 @@ def cores() -> int:
 
 
 @contextmanager
+def environment(**variables: str) -> Iterator[None]:
+    """Set these variables for a while. Others may be changed meanwhile, and stay so."""
+    before = {name: os.environ[name] for name in variables if name in os.environ}
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        for name in variables.keys() - before.keys():
+            os.environ.pop(name, None)
+        os.environ.update(before)
+
+
+@contextmanager
 def alone(lock: Path, *, busy: str) -> Iterator[None]:
     """Hold the lock, which the system frees when a process dies, or refuse with the words `busy`."""
     try:

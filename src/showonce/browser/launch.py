@@ -6,12 +6,20 @@ import shutil
 import sys
 from collections.abc import AsyncIterator, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, suppress
+from contextlib import (
+    AbstractContextManager,
+    AsyncExitStack,
+    ExitStack,
+    asynccontextmanager,
+    nullcontext,
+    suppress,
+)
 from contextvars import ContextVar
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
+import platformdirs
 from playwright.async_api import Browser, BrowserContext, Error, Page, Playwright, async_playwright
 
 from showonce.browser.authorities import trusting
@@ -19,6 +27,7 @@ from showonce.browser.notebooks import able_to_start_processes
 from showonce.browser.switches import SWITCHES
 from showonce.errors import BadInput
 from showonce.network import advice, proxies
+from showonce.system import environment
 
 _SHELLS = ("chromium-headless-shell", "chrome-headless-shell")
 _ON_PATH = ("google-chrome", "google-chrome-stable", "microsoft-edge", "chromium", "chromium-browser")
@@ -125,6 +134,17 @@ STARTED_EARLY: ContextVar[list[asyncio.Task[Browsers]]] = ContextVar("STARTED_EA
 """Holds the browser that `early.py` is starting, until it is taken."""
 
 
+def _keeping_the_driver_compiled() -> AbstractContextManager[None]:
+    """Compiling is a third of the driver's start. Node passes over a cache that is damaged or out of reach.
+
+    The cache is code, so it is not left in the temporary folder, where another user could put theirs.
+    """
+    if "NODE_COMPILE_CACHE" in os.environ:
+        return nullcontext()
+    folder = platformdirs.user_cache_path("showonce", appauthor=False) / "driver"
+    return environment(NODE_COMPILE_CACHE=str(folder))
+
+
 @asynccontextmanager
 async def browsers(*, headless: bool) -> AsyncIterator[Browsers]:
     if headless and (early := STARTED_EARLY.get(None)):
@@ -133,7 +153,7 @@ async def browsers(*, headless: bool) -> AsyncIterator[Browsers]:
         return
     async with AsyncExitStack() as stack:
         # The certificates are set up while Playwright's driver starts.
-        with ThreadPoolExecutor(1) as thread, able_to_start_processes():
+        with _keeping_the_driver_compiled(), ThreadPoolExecutor(1) as thread, able_to_start_processes():
             variables = thread.submit(stack.enter_context(ExitStack()).enter_context, trusting())
             playwright = await stack.enter_async_context(async_playwright())
         yield Browsers(playwright, variables.result(), headless=headless)

@@ -1,8 +1,7 @@
 """`showonce demo`."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -35,17 +34,6 @@ Or pick a name and a price from the list of plants, press All pages, and get the
   showonce run {picker} -o {table}
 
 Press Ctrl-C to stop the site. It forgets its customers."""
-
-
-@contextmanager
-def _environment(**variables: str) -> Iterator[None]:
-    before = dict(os.environ)
-    os.environ.update(variables)
-    try:
-        yield
-    finally:
-        os.environ.clear()
-        os.environ.update(before)
 
 
 async def _teach_and_run(site: "PracticeSite", sheet: "Sheet") -> bool:
@@ -85,10 +73,11 @@ def _show() -> None:
 
     import showonce
     from showonce.practice import PASSWORD, SHEET, PracticeSite
+    from showonce.system import environment
 
     with (
         tempfile.TemporaryDirectory(prefix="showonce-") as home,
-        _environment(SHOWONCE_HOME=home, SHOWONCE_SECRET_PASSWORD=PASSWORD),
+        environment(SHOWONCE_HOME=home, SHOWONCE_SECRET_PASSWORD=PASSWORD),
         as_file(SHEET) as path,
         PracticeSite() as site,
     ):
