@@ -39,6 +39,15 @@ async def test_options_choose_the_rows_and_values_and_results_come_in_each_forma
     assert each_once(desk.orders[1:]) == [(f"Customer {letter}", "A=1") for letter in "abcdefgh"]
 
 
+async def test_a_dry_run_says_how_many_rows_it_tried(desk, teach):
+    job = await teach(desk, order_rows(5))
+
+    dry = await job.command("--dry-run", "--limit", 2)
+
+    assert "Dry run of 2 rows: nothing was sent, and nothing went wrong." in dry.output
+    assert len(desk.orders) == 1
+
+
 async def test_bad_input_gets_one_message_and_nothing_is_sent_or_lost(teach, tmp_path, monkeypatch):
     def file(name, content):
         (tmp_path / name).write_bytes(content)

@@ -49,7 +49,8 @@ def summarise(result: "Result", *, program: Path, has_rows: bool, dry_run: bool,
     if result.stopped and not any(result.stopped in problem for problem in problems):
         say(result.stopped)
     if dry_run:
-        say(f"Dry run: nothing was sent{', and nothing went wrong' if result.ok else ''}.")
+        of_rows = f" of {count(result.tried, 'row')}" if has_rows else ""
+        say(f"Dry run{of_rows}: nothing was sent{', and nothing went wrong' if result.ok else ''}.")
     read = (
         f" {count(result.picked, 'record')} read." if result.picked or (result.file and not has_rows) else ""
     )

@@ -49,6 +49,8 @@ class Result:
     """As in the results file."""
     counts: Counter[str] = field(default_factory=Counter)
     """How many rows are in each state. Those done before this run count as `earlier`."""
+    tried: int = 0
+    """How many rows this run took up. After a dry run they are still `pending`."""
     picked: int = 0
     """How many records were read from pages."""
     problems: list[str] = field(default_factory=list)
@@ -138,7 +140,7 @@ class Reporter:
 
     def report(self, *, out: Path | None, keep_records: bool) -> Result:
         run = self._run
-        result = Result(ok=not run.halted and not run.went_wrong, stopped=run.halted)
+        result = Result(ok=not run.halted and not run.went_wrong, stopped=run.halted, tried=len(run.tried))
         failures = self._tally(result)
         if run.program.after and not result.ok and not run.halted:
             result.stopped = "The steps after the rows wait until every row is done or skipped."
