@@ -71,7 +71,7 @@ let loading = null;
 function loaded() {
   return (loading ??= (async () => {
     if (document.readyState === "complete" || isBeingWritten()) return;
-    await Promise.race([once("load"), parsed().then(() => new Promise((go) => setTimeout(go, LOAD_PATIENCE_MS)))]);
+    await Promise.race([once("load"), parsed().then(() => pause(LOAD_PATIENCE_MS))]);
     // Our listener can run before those with which the page builds its widgets.
     await nextTask();
   })());
